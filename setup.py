@@ -1,0 +1,35 @@
+"""Build the C extension, or go on without it where there is no compiler."""
+
+import sysconfig
+from pathlib import Path
+
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+
+class FreshOptimisedBuild(build_ext):
+    """Never lets a stale binary stand in for a build that failed."""
+
+    def run(self) -> None:
+        for extension in self.extensions:
+            Path(self.get_ext_fullpath(extension.name)).unlink(missing_ok=True)
+        super().run()
+
+    def build_extension(self, extension: Extension) -> None:
+        Path(self.get_ext_fullpath(extension.name)).unlink(missing_ok=True)
+        # CFLAGS in the environment replaces Python's own optimisation flags.
+        extension.extra_compile_args = (
+            ["/O2", "/std:c11"]
+            if self.compiler.compiler_type == "msvc"
+            else ["-O3", "-std=c11", "-fvisibility=hidden"]
+        )
+        super().build_extension(extension)
+
+
+free_threaded = sysconfig.get_config_var("Py_GIL_DISABLED")  # these builds have no stable ABI
+
+setup(
+    cffi_modules=["ttt/backends/c/_build.py:builder"],
+    cmdclass={"build_ext": FreshOptimisedBuild},
+    options={} if free_threaded else {"bdist_wheel": {"py_limited_api": "cp310"}},
+)

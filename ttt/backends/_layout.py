@@ -1,0 +1,25 @@
+"""The constants and buffer type that both sides of the seam share with ``csrc/``."""
+
+from typing import Any, TypeAlias
+
+NONE, X, O, DRAW = range(4)
+
+CELLS = 9
+STATES = 1 << 2 * CELLS
+X_BITS = STATES // 3  # 01 in every cell
+O_BITS = X_BITS << 1
+
+REFUSED = -128  # a look-up table's entry for a state that has no answer
+
+# An `array.array` or a NumPy array: contiguous, aligned, and of the item type that C declares.
+# The caller sees to that, since cffi checks none of it.
+Buffer: TypeAlias = Any
+
+
+def flaws(state: int) -> int:
+    """Return something other than 0 if the state has a 11 cell or does not fit 18 bits."""
+    return state & (state >> 1 & X_BITS | -STATES)
+
+
+def swap_colours(state: int) -> int:
+    return (state & X_BITS) << 1 | (state & O_BITS) >> 1
