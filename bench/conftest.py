@@ -1,0 +1,28 @@
+"""Each race is a group of contenders that do the same work in one run. See docs/performance.md."""
+
+import pytest
+
+import ttt.backends
+
+
+def pytest_sessionstart():
+    if ttt.backends.active() != "c":
+        raise pytest.UsageError("the benchmarks need the C backend")
+
+
+@pytest.fixture
+def race(benchmark):
+    """Time `work` as one contender of a race. `items` is how many things one call does.
+
+    Slow work gives `rounds`, and other keywords (such as nodes) are kept with the result.
+    """
+
+    def run(name, contender, work, *, items=1, rounds=None, setup=None, **facts):
+        benchmark.group = name
+        benchmark.extra_info.update(contender=contender, items=items, **facts)
+        if rounds:
+            return benchmark.pedantic(work, rounds=rounds, setup=setup)
+        work()
+        return benchmark(work)
+
+    return run

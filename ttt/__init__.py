@@ -1,0 +1,52 @@
+"""Exact, fast tic-tac-toe: a whole board in one integer.
+
+>>> board = Board().play(6)
+>>> board.play(ai_move(board))[1, 1]
+Player.O
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
+
+from ttt.board import Board, ai_move, positions
+from ttt.errors import IllegalMoveError, InvalidBoardError
+from ttt.game import Game
+from ttt.player import Player
+from ttt.rules import Rules
+from ttt.solver import Outcome, Solution, analyze, best_move, solve
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "Board",
+    "Game",
+    "IllegalMoveError",
+    "InvalidBoardError",
+    "Outcome",
+    "Player",
+    "Rules",
+    "Solution",
+    "ai_move",
+    "analyze",
+    "best_move",
+    "positions",
+    "solve",
+]
+
+# The upper layers load when first used, so they cost nothing to a program that needs none.
+_SUBMODULES = ("agents", "batch", "core", "encodings", "envs", "tui")
+_HOMES: dict[str, str] = {}
+
+if TYPE_CHECKING:
+    pass
+else:
+
+    def __getattr__(name: str) -> object:
+        if name in _SUBMODULES:
+            return _import_module(f"ttt.{name}")
+        if name in _HOMES:
+            return globals().setdefault(name, getattr(_import_module(_HOMES[name]), name))
+        raise AttributeError(f"module 'ttt' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

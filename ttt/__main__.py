@@ -1,0 +1,6 @@
+"""``python -m ttt``."""
+
+from ttt.cli import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,52 @@
+"""The ways to name a cell."""
+
+from typing import SupportsIndex, TypeAlias
+
+from ttt._checks import integer, shown
+from ttt.errors import IllegalMoveError
+from ttt.rules import Rules
+
+Move: TypeAlias = SupportsIndex | tuple[int, int] | str
+
+
+def cell_name(cell: int, rules: Rules) -> str:
+    """Return a name such as ``b1``: the column, then the row."""
+    row, col = divmod(cell, rules.cols)
+    return f"{chr(ord('a') + col)}{row + 1}"
+
+
+def as_cell(move: object, rules: Rules) -> int:
+    """Return the number of a cell, or raise `IllegalMoveError` if the board has no such cell."""
+    if isinstance(move, str):
+        return _read(move, rules)
+    if isinstance(move, tuple | list) and len(move) == 2:
+        row, col = integer(move[0], "row"), integer(move[1], "col")
+        return _at(row, col, rules, f"({shown(row)}, {shown(col)})")
+    try:
+        cell = integer(move, "move")
+    except TypeError:
+        raise TypeError(
+            f"a move is a cell number, (row, col) or text such as 'b2', not {type(move).__name__}"
+        ) from None
+    return _at(*divmod(cell, rules.cols), rules, f"cell {shown(cell)}")
+
+
+def _read(move: str, rules: Rules) -> int:
+    text = move.strip().lower()
+    if text.isascii() and len(text) < 10:
+        if text.removeprefix("-").isdigit():
+            return as_cell(int(text), rules)
+        if text[:1].isalpha() and text[1:].isdigit():
+            return _at(int(text[1:]) - 1, ord(text[0]) - ord("a"), rules, text)
+    raise IllegalMoveError(f"{shown(move)} is not a move: {_choices(rules)}")
+
+
+def _at(row: int, col: int, rules: Rules, name: str) -> int:
+    if not (0 <= row < rules.rows and 0 <= col < rules.cols):
+        raise IllegalMoveError(f"{name} is off the board: {_choices(rules)}")
+    return row * rules.cols + col
+
+
+def _choices(rules: Rules) -> str:
+    last = rules.rows * rules.cols - 1
+    return f"the cells are 0 to {last}, or a1 to {cell_name(last, rules)}"

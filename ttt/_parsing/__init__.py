@@ -1,0 +1,97 @@
+"""Reads boards as people write them.
+
+A source may be laid out in more than one way, and its digits may mean more than one thing. Every
+reading is tried, and the source is accepted only if they come to exactly one legal board.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ttt._checks import integer
+from ttt._parsing.layouts import Grid, choose_layouts
+from ttt._parsing.marks import Marks, normalised
+from ttt._parsing.sources import check_length, layouts_of
+from ttt._reachability import require_reachable
+from ttt.errors import InvalidBoardError
+from ttt.player import Player, as_player
+from ttt.rules import Rules
+
+# Only one space goes with an option, because the others may be cells.
+_LAST_OPTION = re.compile(r"(?:\r\n|\s)(k|first) ?= ?([0-9]{1,9}|[a-z])\s*\Z", re.IGNORECASE)
+_NOTATION = re.compile(r"[XO.]{3,}(/[XO.]{3,}){2,}")
+
+
+class Position(NamedTuple):
+    state: int
+    rules: Rules
+    first: Player
+
+
+def read_board(
+    source: object, k: int | None, first: int | str | None, marks: Sequence[object] | None
+) -> Position:
+    try:
+        options: dict[str, Any] = {
+            "k": None if k is None else integer(k, "k"),
+            "first": None if first is None else as_player(first, "first"),
+        }
+        signs = Marks(marks)
+        if isinstance(source, str):
+            check_length(source)
+            source = _without_options(normalised(source), options)
+    except (TypeError, ValueError) as error:
+        raise InvalidBoardError(str(error)) from None
+
+    if isinstance(source, str) and marks is None and _NOTATION.fullmatch(source):
+        # Notation is a stored format, so no rule of thumb may get a say in it.
+        layouts: list[list[Grid]] = [[[list(row) for row in source.split("/")]]]
+    else:
+        layouts = layouts_of(source, signs)
+    grids = choose_layouts(layouts, signs)
+    return _only_legal_reading(grids, signs, options["k"], options["first"] or Player.X)
+
+
+def _without_options(text: str, options: dict[str, Any]) -> str:
+    """Move a trailing ``k=4`` and ``first=O`` into `options`."""
+    while match := _LAST_OPTION.search(text):
+        name, word = match[1].lower(), match[2]
+        if name == "k" and not word.isdigit():
+            raise ValueError(f"k must be a number, not {word}")
+        value = int(word) if name == "k" else as_player(word, "first")
+        if options[name] not in (None, value):
+            raise ValueError(f"both {name}={value} and {name}={options[name]} are given")
+        options[name], text = value, text[: match.start()]
+    return text
+
+
+def _only_legal_reading(grids: list[Grid], signs: Marks, k: int | None, first: Player) -> Position:
+    legal: dict[Position, str] = {}
+    refusals: list[ValueError] = []
+    for grid in grids:
+        try:
+            rules = Rules(len(grid), len(grid[0]), k)
+            readings = signs.readings([token for row in grid for token in row])
+        except ValueError as error:
+            refusals.append(error)
+            continue
+        for cells, assumption in readings:
+            state = sum(mark << 2 * cell for cell, mark in enumerate(cells))
+            try:
+                require_reachable(state, rules, first)
+            except InvalidBoardError as error:
+                refusals.append(ValueError(f"{error} (if {assumption})") if assumption else error)
+            else:
+                legal.setdefault(Position(state, rules, first), assumption)
+
+    if not legal:
+        raise InvalidBoardError(str(refusals[0]))
+    if len(legal) > 1:
+        assumptions = list(dict.fromkeys(legal.values()))
+        cause = (
+            f"either {assumptions[0]} or {assumptions[1]}; write O for O and . for an empty cell"
+            if len(assumptions) > 1 and all(assumptions)
+            else "its spaces or bars can be read in two ways; write . for each empty cell"
+        )
+        raise InvalidBoardError(f"the board is ambiguous: {cause}")
+    return next(iter(legal))

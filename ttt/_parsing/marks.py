@@ -1,0 +1,126 @@
+"""What the sign in a cell means."""
+
+import re
+import unicodedata
+from collections.abc import Hashable, Sequence
+from numbers import Real
+from typing import Any, TypeAlias
+
+from ttt._checks import shown
+from ttt.backends._layout import NONE, O, X
+from ttt.errors import InvalidBoardError
+from ttt.player import Player
+
+# What each cell holds, and what had to be assumed to read it so.
+Reading: TypeAlias = tuple[list[int], str]
+
+_USUAL: dict[Hashable, int] = {
+    **dict.fromkeys([*"._-b・·•∙⋅□▢◻◽▫⬜⬛☐–—−", "", "none", "null"], NONE),
+    **dict.fromkeys("x×✕✖✗✘❌❎╳х", X),
+    **dict.fromkeys("o○◯〇⭕◦⚪🅾оο", O),
+}
+_NUMBER = re.compile(r"[+\-−]?[0-9]{1,9}(\.0*)?(e\+?00)?")
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\u20e3"))
+
+
+def normalised(text: str) -> str:
+    """Drop byte-order marks and emoji modifiers, and make wide letters and odd spaces plain."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text.translate(_INVISIBLE))
+
+
+def _key(token: object) -> Hashable:
+    """Return one value for every spelling of a sign: ``1``, ``1.0`` and ``"+1"`` are all 1."""
+    if token is None:
+        return ""
+    if isinstance(token, str):
+        text = normalised(token).strip().lower()
+        if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
+            text = text[1:-1].strip()
+        return int(float(text.replace("−", "-"))) if _NUMBER.fullmatch(text) else text
+    if isinstance(token, bool):
+        return str(token).lower()
+    if isinstance(token, int | Real):
+        number: Any = token
+        return int(number) if abs(number) < 10**9 and number == int(number) else shown(token)
+    return (type(token).__name__,)  # equal to no sign
+
+
+class Marks:
+    """The usual signs, and the caller's own for empty, X and O, which come first."""
+
+    def __init__(self, marks: Any = None) -> None:
+        self._own: dict[Hashable, int] = {}
+        if marks is not None:
+            if not hasattr(marks, "__getitem__") or isinstance(marks, dict) or len(marks) != 3:
+                raise ValueError("marks must be three signs: for empty, for X and for O")
+            self._own = {_key(mark): meaning for meaning, mark in enumerate(marks)}
+            if len(self._own) != 3 or any(isinstance(key, tuple) for key in self._own):
+                raise ValueError("marks must be three different numbers or texts")
+        self._known = {**_USUAL, **self._own} if self._own else _USUAL
+
+    def is_sign(self, token: object) -> bool:
+        """Return whether the token could be one cell."""
+        key = _key(token)
+        return key in self._known or (
+            isinstance(key, int) and abs(key) < 100 and not re.match(r"\s*0\d", str(token))
+        )
+
+    def is_empty(self, token: object) -> bool:
+        return self._known.get(_key(token)) == NONE
+
+    def is_own(self, token: object) -> bool:
+        return _key(token) in self._own
+
+    def split(self, text: str) -> list[str]:
+        """Split text that has no separators: a character a cell, or a longer sign such as -1."""
+        longer = sorted((str(key) for key in self._own if len(str(key)) > 1), key=len, reverse=True)
+        if not longer:
+            return list(text)
+        return re.findall("|".join([*map(re.escape, longer), "."]), text, re.IGNORECASE | re.DOTALL)
+
+    def readings(self, tokens: Sequence[object]) -> list[Reading]:
+        """Return each way to read the cells, or raise `InvalidBoardError`."""
+        cells = [NONE] * len(tokens)
+        numbers: dict[int, int] = {}
+        for cell, token in enumerate(tokens):
+            key = _key(token)
+            if self._own and isinstance(token, Player):
+                cells[cell] = token
+            elif key in self._known:
+                cells[cell] = self._known[key]
+            elif isinstance(key, int) and not self._own:
+                numbers[cell] = key
+            else:
+                hint = (
+                    "one of the given marks" if self._own else "a mark: use X, O, and . for empty"
+                )
+                raise InvalidBoardError(f"{shown(token)} is not {hint}")
+        return _number_readings(cells, numbers) if numbers else [(cells, "")]
+
+
+def _number_readings(cells: list[int], numbers: dict[int, int]) -> list[Reading]:
+    values = set(numbers.values())
+    label_cells = {number - cell for cell, number in numbers.items()} in ({0}, {1})
+
+    if not any(cells):
+        if values <= {NONE, X, O}:
+            return [([numbers.get(cell, NONE) for cell in range(len(cells))], "")]
+        if label_cells and len(numbers) == len(cells):
+            return [(cells, "")]
+        raise InvalidBoardError(
+            f"the numbering is ambiguous: 0, 1, 2 mean empty, X, O, and for "
+            f"{min(values - {NONE, X, O})} you must give marks (empty, X, O)"
+        )
+
+    readings = []
+    if label_cells:
+        readings.append((cells, "0 is the number of its cell" if values == {0} else ""))
+    if values == {0}:
+        as_o = [O if cell in numbers else mark for cell, mark in enumerate(cells)]
+        readings.append((as_o, "0 is typed for O"))
+    if not readings:
+        raise InvalidBoardError(
+            "beside X and O, every digit must be its own cell's number, or every digit a 0 typed "
+            "for O; otherwise give marks (empty, X, O)"
+        )
+    return readings

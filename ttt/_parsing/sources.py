@@ -1,0 +1,118 @@
+"""Turns each kind of source (text, list text, lists, arrays) into possible layouts."""
+
+import json
+import re
+from typing import Any
+
+from ttt._parsing.diagrams import line_layouts, row_layouts
+from ttt._parsing.layouts import Layouts
+from ttt._parsing.marks import Marks, normalised
+from ttt.errors import InvalidBoardError
+from ttt.rules import MOST_CELLS
+
+LONGEST_TEXT = 4 * 1024
+
+_LINE_END = re.compile(r"\r\n|[\n\r\x85\u2028\u2029]")
+_CODE_FENCE = re.compile(r"\A\s*```(?:[a-z]*\r?\n)?(.*)```\s*\Z|\A\s*`(.*)`\s*\Z", re.DOTALL)
+_BRACKETED = re.compile(r"[\[(]([^\[\]()]*)[\])]")
+_LIST_ITEM = re.compile(r"""'[^']*'|"[^"]*"|[^\s,]+""")
+_TOO_MANY = f"a board has at most {MOST_CELLS} cells"
+
+
+def check_length(text: str) -> None:
+    if len(text) > LONGEST_TEXT or len(text.encode(errors="replace")) > LONGEST_TEXT:
+        raise InvalidBoardError("a board's text is at most 4 KiB")
+
+
+def layouts_of(source: Any, signs: Marks) -> Layouts:
+    if isinstance(source, str):
+        return _text_layouts(source, signs)
+    items = _as_list(source)
+    if items is None:
+        raise InvalidBoardError(f"a board is text, a list or an array, not {type(source).__name__}")
+
+    rows = [_as_list(item) for item in items]
+    check_length(
+        "".join(
+            token[: LONGEST_TEXT + 1]
+            for item, row in zip(items, rows, strict=True)
+            for token in row or [item]
+            if isinstance(token, str)
+        )
+    )
+    if any(row is not None for row in rows):
+        return [[[_row(item, row, signs) for item, row in zip(items, rows, strict=True)]]]
+    if _are_row_strings(items, signs):
+        return row_layouts([normalised(item).rstrip("\r\n") for item in items], signs)
+    return [[[items]]]
+
+
+def _as_list(source: Any) -> list[Any] | None:
+    """Return the items of a list, tuple or array, and ``None`` for anything else."""
+    if getattr(source, "ndim", 0) and hasattr(source, "tolist"):
+        if max(source.shape) > MOST_CELLS or source.size > MOST_CELLS:
+            raise InvalidBoardError(_TOO_MANY)
+        if source.ndim > 2:
+            raise InvalidBoardError(f"a board is an array of 1 or 2 dimensions, not {source.ndim}")
+        source = source.tolist()
+    if not isinstance(source, list | tuple):
+        return None
+    if len(source) > MOST_CELLS:
+        raise InvalidBoardError(_TOO_MANY)
+    return list(source)
+
+
+def _row(item: object, cells: list[Any] | None, signs: Marks) -> list[Any]:
+    if cells is not None:
+        return cells
+    return signs.split(normalised(item)) if isinstance(item, str) else [item]
+
+
+def _are_row_strings(items: list[Any], signs: Marks) -> bool:
+    if not all(isinstance(item, str) for item in items):
+        return False
+    if len(items) == 9 and sum(map(signs.is_sign, items)) >= 8:
+        return False
+    return any(len(item) > 2 for item in items) and len(items) > 1
+
+
+def _text_layouts(text: str, signs: Marks) -> Layouts:
+    if fenced := _CODE_FENCE.match(text):
+        text = fenced[1] or fenced[2] or ""
+    if text.lstrip()[:1] in ("[", "(") and (items := _list_text(text)) is not None:
+        return layouts_of(items, signs)
+
+    lines = _LINE_END.split(text)
+    written = [line for line in lines if line.strip()]
+    if len(written) == 1 and "/" in text:
+        rows = written[0].split("/")
+        closed = len(rows) > 3 and not rows[-1]
+        return row_layouts(rows[: len(rows) - closed], signs, drawn=False)
+    if "/" in text:
+        lines = [row for line in lines for row in line.removesuffix("/").split("/")]
+    layouts = row_layouts(lines, signs)
+    if len(written) == 1:
+        return line_layouts(written[0], signs) + layouts
+    return layouts + line_layouts(lines[0], signs) if not written else layouts
+
+
+def _list_text(text: str) -> list[Any] | None:
+    """Read a list as JSON, Python or NumPy prints it, or cells drawn as ``[X][O][ ]``."""
+    try:
+        items: list[Any] = json.loads(text)
+    except (ValueError, RecursionError):
+        pass
+    else:
+        return items
+    if _BRACKETED.sub("", text).strip("[](), \t\r\n"):
+        return None
+    groups = [_list_items(group) for group in _BRACKETED.findall(text)]
+    if all(len(group) <= 1 for group in groups):
+        return [cells for line in _LINE_END.split(text) if (cells := _BRACKETED.findall(line))]
+    return groups[0] if len(groups) == 1 else groups
+
+
+def _list_items(text: str) -> list[str]:
+    quoted = "'" in text or '"' in text
+    items = text.split(",") if "," in text and not quoted else _LIST_ITEM.findall(text)
+    return [item[1:-1] if item[:1] in ("'", '"') else item.strip() for item in items]

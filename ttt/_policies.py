@@ -1,0 +1,58 @@
+"""What an agent is, and how its policy is read."""
+
+import math
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from numbers import Rational
+from typing import Any, TypeAlias
+
+from ttt._checks import shown
+from ttt._moves import Move
+from ttt.board import Board, legal_cell
+
+Agent: TypeAlias = Callable[[Board], Move]
+Policy: TypeAlias = Callable[[Board], Mapping[Any, Any]]
+
+
+def as_agent(value: Any) -> Agent:
+    if not callable(value):
+        raise TypeError(f"an agent is a callable from a Board to a move, not {shown(value)}")
+    agent: Agent = value
+    return agent
+
+
+def policy_of(agent: object) -> Policy | None:
+    policy = getattr(agent, "policy", None)
+    return policy if callable(policy) else None
+
+
+def read_policy(policy: Policy, board: Board) -> tuple[dict[int, int], bool]:
+    """Return whole, positive weights by rising cell, and whether the given ones were rational.
+
+    A float is a fraction too, so the proportions are kept exactly either way.
+    """
+    given = policy(board)
+    if not isinstance(given, Mapping):
+        raise TypeError(f"a policy returns {{move: weight}}, not {type(given).__name__}")
+    ratios = [(move, *_ratio(weight, move)) for move, weight in given.items()]
+    scale = math.lcm(*(denominator for _, _, denominator, _ in ratios))
+    weights: dict[int, int] = {}
+    for move, numerator, denominator, _ in ratios:
+        if numerator:
+            cell = legal_cell(board, move)
+            weights[cell] = weights.get(cell, 0) + numerator * (scale // denominator)
+    if not weights:
+        raise ValueError("the policy gives no move a weight above zero")
+    return dict(sorted(weights.items())), all(rational for *_, rational in ratios)
+
+
+def _ratio(weight: Any, move: object) -> tuple[int, int, bool]:
+    if not hasattr(weight, "__float__") or isinstance(weight, str):
+        raise TypeError(f"the weight of move {shown(move)} must be a number, not {shown(weight)}")
+    rational = not isinstance(weight, float) and isinstance(weight, int | Fraction | Rational)
+    if rational and weight.numerator >= 0:
+        return int(weight.numerator), int(weight.denominator), True
+    if not rational and 0 <= float(weight) < math.inf:
+        return *float(weight).as_integer_ratio(), False
+    fault = "negative" if weight < 0 else weight
+    raise ValueError(f"the weight of move {shown(move)} is {fault}; it must be finite, 0 or more")

@@ -1,0 +1,41 @@
+"""Which arrangements legal play can reach."""
+
+from ttt._checks import shown
+from ttt._geometry import full_lines
+from ttt.errors import InvalidBoardError
+from ttt.player import Player
+from ttt.rules import Rules
+
+
+def require_reachable(state: int, rules: Rules, first: Player) -> None:
+    """Raise `InvalidBoardError`, naming the cause, unless play can lead to the state."""
+    size = rules.rows * rules.cols
+    if not 0 <= state < 1 << 2 * size:
+        raise InvalidBoardError(
+            f"a {rules.rows}x{rules.cols} state must fit {2 * size} bits, "
+            f"and {shown(state)} does not"
+        )
+    cells = [state >> 2 * cell & 3 for cell in range(size)]
+    if 3 in cells:
+        raise InvalidBoardError(f"state {state} has the invalid bits 11 in cell {cells.index(3)}")
+
+    second = first.other
+    lead = cells.count(first) - cells.count(second)
+    if lead not in (0, 1):
+        x_marks = cells.count(Player.X)
+        counts = f"X has {x_marks} mark{'s' * (x_marks != 1)} and O has {cells.count(Player.O)}"
+        if lead == -1:
+            raise InvalidBoardError(
+                f"{second} has more marks, though {first} began ({counts}); "
+                f"say first={second} if {second} began"
+            )
+        raise InvalidBoardError(f"{counts}, but the players take turns")
+
+    last = first if lead else second
+    winning = full_lines(rules, state, last)
+    if full_lines(rules, state, last.other):
+        raise InvalidBoardError(
+            "both players have a line" if winning else f"play went on after {last.other} won"
+        )
+    if winning and not set(winning[0]).intersection(*winning):
+        raise InvalidBoardError(f"{last} had won before its last move: its lines share no cell")

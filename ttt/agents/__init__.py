@@ -1,0 +1,80 @@
+"""Opponents. An agent is any callable from a `Board` to a move.
+
+>>> from ttt import Board
+>>> named("perfect", seed=1)(Board().play(0))
+4
+
+The agents here are thread-safe and picklable, and leave the global random state alone. Within one
+release, the same seed gives the same moves. On a finished board they raise `IllegalMoveError`.
+"""
+
+from ttt._checks import shown
+from ttt._policies import Agent
+from ttt.agents._builtin import STYLES, PolicyAgent
+from ttt.rules import STANDARD, Rules, as_rules
+
+__all__ = [
+    "classic",
+    "easy",
+    "hard",
+    "medium",
+    "named",
+    "names",
+    "perfect",
+    "random",
+    "tricky",
+]
+
+_STANDARD_ONLY = ("classic", "varied", "tricky")
+
+
+def classic(seed: int | None = None, *, vary: bool = False) -> PolicyAgent:
+    """Play as `ttt.ai_move` does, or with `vary` at random among equally ranked cells. 3×3 only."""
+    return PolicyAgent("varied" if vary else "classic", seed)
+
+
+def random(seed: int | None = None) -> PolicyAgent:
+    """Play any legal move, uniformly."""
+    return PolicyAgent("random", seed)
+
+
+def easy(seed: int | None = None) -> PolicyAgent:
+    """Play like a beginner, who overlooks some wins and most threats."""
+    return PolicyAgent("easy", seed)
+
+
+def medium(seed: int | None = None) -> PolicyAgent:
+    """Never miss a win in one, but overlook some threats."""
+    return PolicyAgent("medium", seed)
+
+
+def hard(seed: int | None = None) -> PolicyAgent:
+    """Never miss a win in one or a block, but fall for a fork."""
+    return PolicyAgent("hard", seed)
+
+
+def perfect(seed: int | None = None) -> PolicyAgent:
+    """Play uniformly among `ttt.solve`'s best moves, which is quick up to about 16 free cells."""
+    return PolicyAgent("perfect", seed)
+
+
+def tricky(seed: int | None = None) -> PolicyAgent:
+    """Play the best moves that are likeliest to beat a random opponent. 3×3 only."""
+    return PolicyAgent("tricky", seed)
+
+
+def names(rules: Rules = STANDARD) -> tuple[str, ...]:
+    """Return the names of the built-in agents for these rules."""
+    if as_rules(rules) is STANDARD:
+        return tuple(STYLES)
+    return (*(name for name in STYLES if name not in _STANDARD_ONLY), "engine")
+
+
+def named(name: str, seed: int | None = None) -> Agent:
+    """Return the built-in agent of that name. Raises `ValueError`, listing the names, if none."""
+    if not isinstance(name, str):
+        raise TypeError(f"an agent's name is text, not {type(name).__name__}")
+    if name not in STYLES:
+        choices = ", ".join([*STYLES, "engine"])
+        raise ValueError(f"there is no agent named {shown(name)}; choose from {choices}")
+    return PolicyAgent(name, seed)

@@ -1,0 +1,72 @@
+"""The one class behind every built-in agent that has a policy."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache
+from random import Random, SystemRandom
+
+from ttt._checks import optional_seed
+from ttt.agents import _people, _weights
+from ttt.agents._weights import Weights
+from ttt.board import Board, unfinished
+from ttt.rules import STANDARD
+
+STYLES: dict[str, Callable[[Board], Weights]] = {
+    "classic": _weights.classic,
+    "varied": _weights.varied,
+    "random": _weights.random,
+    "easy": _people.EASY.weigh,
+    "medium": _people.MEDIUM.weigh,
+    "hard": _people.HARD.weigh,
+    "perfect": _weights.perfect,
+    "tricky": _weights.tricky,
+}
+
+# It has no state to copy, so unseeded agents in forked or spawned workers do not play alike.
+_UNSEEDED = SystemRandom()
+
+
+class PolicyAgent:
+    """A built-in agent. Call it with a board for a move, or ask its `policy` for the odds."""
+
+    def __init__(self, name: str, seed: int | None) -> None:
+        seed = optional_seed(seed)
+        self._name = name
+        self._random = None if seed is None else Random(seed)
+
+    def __call__(self, board: Board) -> int:
+        """Return a cell. Raises `IllegalMoveError` on a finished board."""
+        return weighted_choice(self._weights(board), self._random or _UNSEEDED)
+
+    def policy(self, board: Board) -> dict[int, Fraction]:
+        """Return the exact chance of each move that the agent may play."""
+        weights = self._weights(board)
+        total = sum(weights.values())
+        return {cell: Fraction(weight, total) for cell, weight in weights.items()}
+
+    def _weights(self, board: Board) -> Weights:
+        if unfinished(board).rules is STANDARD:
+            return _remembered(self._name, board)
+        return STYLES[self._name](board)
+
+    def __repr__(self) -> str:
+        return f"<ttt agent {self._name}>"
+
+
+@cache
+def _remembered(name: str, board: Board) -> Weights:
+    return STYLES[name](board)
+
+
+def builtin_name(agent: object) -> str | None:
+    """Return the name of a built-in agent whose policy nobody has replaced."""
+    return agent._name if type(agent) is PolicyAgent and "policy" not in vars(agent) else None
+
+
+def weighted_choice(weights: Weights, random: Random) -> int:
+    ticket = random.randrange(sum(weights.values()))
+    for cell in weights:
+        ticket -= weights[cell]
+        if ticket < 0:
+            break
+    return cell

@@ -1,0 +1,312 @@
+"""An immutable position, on a board of any size."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any, TypeVar, final, overload
+
+from ttt import _geometry, _svg
+from ttt._checks import integer, shown
+from ttt._geometry import Cells
+from ttt._moves import Move, as_cell, cell_name
+from ttt._reachability import require_reachable
+from ttt.backends._chosen import core
+from ttt.backends._layout import swap_colours
+from ttt.errors import IllegalMoveError
+from ttt.player import Player, as_player
+from ttt.rules import STANDARD, Frozen, Rules, as_rules, require_standard
+
+__all__ = ["Board", "ai_move", "positions"]
+
+_Mark = TypeVar("_Mark")
+_OCCUPANTS = (None, Player.X, Player.O)
+
+
+@final
+class Board(Frozen):
+    """A position that legal play can reach. ``Board()`` is the empty 3×3 board.
+
+    Boards are immutable, hashable, picklable, and equal when their rules, marks and first player
+    are. ``board[move]`` is a `Player` or ``None``, and iterating gives every cell in order.
+
+    >>> print(Board().play(4).play("a1").play((2, 2)))
+    O . .
+    . X .
+    . . X
+    """
+
+    __slots__ = {
+        "_hash": None,
+        "_successors": None,
+        "first": "The `Player` who began.",
+        "is_draw": "Whether the board is full and nobody has won.",
+        "is_over": "Whether the game has ended.",
+        "legal_moves": "The free cells, rising; empty once the game is over.",
+        "rules": "The `Rules` of the game.",
+        "state": "The marks in one integer, two bits a cell.",
+        "turn": "The `Player` who is next, or would be after the end.",
+        "winner": "The `Player` with a line, or ``None``.",
+        "winning_line": "The first full one of `lines`, or ``()``.",
+    }
+
+    rules: Rules
+    first: Player
+    state: int
+    turn: Player
+    legal_moves: Cells
+    is_over: bool
+    is_draw: bool
+    winner: Player | None
+    winning_line: Cells
+    _hash: int
+    _successors: dict[int, "Board"]
+
+    def __new__(cls, rules: Rules = STANDARD, *, first: int | str = Player.X) -> "Board":
+        return _board(0, as_rules(rules), as_player(first, "first"))
+
+    @classmethod
+    def from_state(
+        cls, state: int, rules: Rules = STANDARD, *, first: int | str = Player.X
+    ) -> "Board":
+        """Return the board for a packed state. Raises `InvalidBoardError` if unreachable."""
+        state, rules, first = integer(state, "state"), as_rules(rules), as_player(first, "first")
+        if rules is not STANDARD or (state, first) not in _shared:
+            require_reachable(state, rules, first)
+        return _board(state, rules, first)
+
+    @classmethod
+    def from_moves(
+        cls, moves: Iterable[Move], rules: Rules = STANDARD, *, first: int | str = Player.X
+    ) -> "Board":
+        """Return the board after these moves. Raises `IllegalMoveError` as `play` does."""
+        board = cls(rules, first=first)
+        for move in moves:
+            board = board.play(move)
+        return board
+
+    @classmethod
+    def from_index(cls, i: int, *, first: int | str = Player.X) -> "Board":
+        """Return the 3×3 board with this `index`. Raises `ValueError` outside 0–5477."""
+        i, first = integer(i, "index"), as_player(first, "first")
+        if not 0 <= i < len(positions()):
+            raise ValueError(f"index must be 0 to {len(positions()) - 1}, not {shown(i)}")
+        board = positions()[i]
+        return board if first is Player.X else _board(swap_colours(board.state), STANDARD, first)
+
+    @classmethod
+    def parse(
+        cls,
+        source: object,
+        *,
+        k: int | None = None,
+        first: int | str | None = None,
+        marks: Sequence[object] | None = None,
+    ) -> "Board":
+        """Read a board from text, row strings, nested or flat lists, or a NumPy array.
+
+        `marks` gives your own signs for empty, X and O. Raises `InvalidBoardError`, naming the
+        cause, unless the source has exactly one legal reading.
+
+        >>> Board.parse([[1, -1, 0], [0, 1, 0], [0, 0, -1]], marks=(0, 1, -1))
+        Board.parse('XO./.X./..O')
+        """
+        from ttt._parsing import read_board  # keeps `import ttt` quick
+
+        return _board(*read_board(source, k, first, marks))
+
+    def play(self, move: Move) -> "Board":
+        """Return the board after a move: a cell, ``(row, col)``, or text such as ``"b2"``.
+
+        Raises `IllegalMoveError` if the cell is taken or off the board, or the game is over.
+        """
+        if type(move) is int:  # True and 1.0 would find the key 1
+            try:
+                return self._successors[move]
+            except KeyError:
+                pass
+        cell = legal_cell(self, move)
+        board = _board(self.state | self.turn << 2 * cell, self.rules, self.first)
+        if self.rules is STANDARD:
+            self._successors[cell] = board
+        return board
+
+    @property
+    def lines(self) -> tuple[Cells, ...]:
+        """Every run of cells that can win: rows, columns, then diagonals."""
+        return _geometry.lines(self.rules)
+
+    @property
+    def index(self) -> int:
+        """The board's place in `positions`; an O-first board has that of its colour-swapped twin.
+
+        Raises `ValueError` beyond 3×3.
+        """
+        require_standard(self.rules, "index")
+        return _indexes()[x_first_state(self)]
+
+    @property
+    def notation(self) -> str:
+        """The board as one line, such as ``"XO./.X./..O"``, which `parse` always reads back."""
+        text = "/".join(map("".join, self.to_list(".XO")))
+        if self.rules.k != min(self.rules.rows, self.rules.cols):
+            text += f" k={self.rules.k}"
+        return text if self.first is Player.X else f"{text} first=O"
+
+    @overload
+    def to_list(self) -> list[list[int]]: ...
+    @overload
+    def to_list(self, marks: Sequence[_Mark]) -> list[list[_Mark]]: ...
+    def to_list(self, marks: Sequence[Any] = (0, 1, 2)) -> list[list[Any]]:
+        """Return a fresh list of rows, in your signs for empty, X and O."""
+        if len(marks) != 3:
+            raise ValueError(f"marks must be 3 signs (empty, X, O), not {len(marks)}")
+        cells, cols = [marks[player or 0] for player in self], self.rules.cols
+        return [cells[start : start + cols] for start in range(0, len(cells), cols)]
+
+    def symmetries(self) -> tuple[tuple["Board", Cells], ...]:
+        """Return each turn and reflection as ``(board, cells)``, the identity first.
+
+        New cell ``i`` is old cell ``cells[i]``, so ``policy[list(cells)]`` turns with the board.
+        """
+        return tuple(
+            (_board(self._rearranged(cells), self.rules, self.first), cells)
+            for cells in _geometry.symmetries(self.rules)
+        )
+
+    def canonical(self) -> "Board":
+        """Return the one of `symmetries` with the lowest state."""
+        lowest = min(map(self._rearranged, _geometry.symmetries(self.rules)))
+        return _board(lowest, self.rules, self.first)
+
+    def _rearranged(self, cells: Cells) -> int:
+        return sum((self.state >> 2 * old & 3) << 2 * new for new, old in enumerate(cells))
+
+    def __getitem__(self, move: Move) -> Player | None:
+        if type(move) is not int or not 0 <= move < len(self):
+            try:
+                move = as_cell(move, self.rules)
+            except IllegalMoveError as error:
+                raise IndexError(str(error)) from None
+        return _OCCUPANTS[self.state >> 2 * move & 3]
+
+    def __iter__(self) -> Iterator[Player | None]:
+        return (_OCCUPANTS[self.state >> 2 * cell & 3] for cell in range(len(self)))
+
+    def __len__(self) -> int:
+        return self.rules.rows * self.rules.cols
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Board):
+            return NotImplemented
+        return self.state == other.state and self.rules is other.rules and self.first is other.first
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Board.parse, (self.notation,)
+
+    def __str__(self) -> str:
+        return "\n".join(map(" ".join, self.to_list(".XO")))
+
+    def __repr__(self) -> str:
+        return f"Board.parse({self.notation!r})"
+
+    def _repr_svg_(self) -> str:
+        return _svg.picture(list(self), self.rules.cols, self.winning_line)
+
+
+# Each 3×3 position is one object, made when first met, that keeps its facts and successors.
+_shared: dict[tuple[int, Player], Board] = {}
+
+
+def _board(state: int, rules: Rules, first: Player) -> Board:
+    """Return the board for a state that is known to be reachable."""
+    if rules is STANDARD and (known := _shared.get((state, first))) is not None:
+        return known
+    turn = first.other if state.bit_count() % 2 else first
+    line = _winning_line(state, rules, turn.other)
+    cells = range(0 if line else rules.rows * rules.cols)
+    moves = tuple([cell for cell in cells if not state >> 2 * cell & 3])
+    board = object.__new__(Board)
+    board._fill(
+        rules=rules,
+        first=first,
+        state=state,
+        turn=turn,
+        legal_moves=moves,
+        is_over=not moves,
+        is_draw=not moves and not line,
+        winner=turn.other if line else None,
+        winning_line=line,
+        _hash=hash((state, rules, int(first))),
+        _successors={},
+    )
+    return _shared.setdefault((state, first), board) if rules is STANDARD else board
+
+
+def _winning_line(state: int, rules: Rules, player: Player) -> Cells:
+    if rules is not STANDARD:
+        return next(iter(_geometry.full_lines(rules, state, player)), ())
+    mask = core.checkwin_player(state, player)
+    return tuple(cell for cell in range(9) if mask >> cell & 1) if mask else ()
+
+
+@cache
+def positions() -> tuple[Board, ...]:
+    """Return the 5,478 positions of a 3×3 game that X began, in rising order of state."""
+    found: dict[int, Board] = {}
+
+    def visit(board: Board) -> None:
+        found[board.state] = board
+        for cell in board.legal_moves:
+            state = core.set_player(board.state, cell, board.turn)
+            if state not in found:
+                visit(_board(state, STANDARD, Player.X))
+
+    visit(Board())
+    return tuple(found[state] for state in sorted(found))
+
+
+@cache
+def _indexes() -> dict[int, int]:
+    return {board.state: i for i, board in enumerate(positions())}
+
+
+def ai_move(board: Board) -> int:
+    """Return the classic AI's cell: a win, else a block, else the busiest cell.
+
+    Raises `IllegalMoveError` on a finished board, and `ValueError` beyond 3×3.
+    """
+    require_standard(unfinished(board).rules, "the classic AI")
+    return core.ai_move(board.state, board.turn)
+
+
+def x_first_state(board: Board) -> int:
+    """Return a 3×3 board's state, with the colours swapped if O began."""
+    return board.state if board.first is Player.X else swap_colours(board.state)
+
+
+def as_board(value: object) -> Board:
+    if not isinstance(value, Board):
+        raise TypeError(f"expected a Board, not {type(value).__name__}; Board.parse reads one")
+    return value
+
+
+def unfinished(value: object) -> Board:
+    """Return the board, or raise `IllegalMoveError` if its game is over."""
+    board = as_board(value)
+    if board.is_over:
+        ending = f"{board.winner} has won" if board.winner else "it is a draw"
+        raise IllegalMoveError(f"the game is over: {ending}")
+    return board
+
+
+def legal_cell(board: Board, move: object) -> int:
+    """Return the cell that a move names, or raise `IllegalMoveError`."""
+    if type(move) is int and move in board.legal_moves:
+        return move
+    cell = as_cell(move, unfinished(board).rules)
+    if board[cell]:
+        name = cell_name(cell, board.rules)
+        raise IllegalMoveError(f"cell {cell} ({name}) is already taken by {board[cell]}")
+    return cell

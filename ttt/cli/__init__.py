@@ -1,0 +1,81 @@
+"""The ``ttt`` command. Each subcommand is a module with ``configure`` and ``run``."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from ttt.cli._arguments import Parser
+from ttt.cli._output import complain
+
+__all__ = ["main"]
+
+_COMMANDS = {
+    "analyze": "show the result of each move on a board, or solve a file of boards",
+    "audit": "grade an agent on every position",
+    "simulate": "play two agents against each other",
+    "bench": "time C beside Python",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line. Return 0, or 1 for bad input, or 130 on Ctrl-C; bad usage exits 2."""
+    _prepare_streams()
+    try:
+        try:
+            return _dispatch(list(sys.argv[1:] if argv is None else argv))
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        _discard_output()
+        return 0
+    except MemoryError:
+        complain("there is not enough memory")
+    except ValueError as error:
+        complain(str(error))
+    except OSError as error:
+        complain(": ".join(filter(None, [error.filename, error.strerror or str(error)])))
+        _discard_output()
+    return 1
+
+
+def _dispatch(words: list[str]) -> int:
+    if words and words[0] in _COMMANDS:
+        name = words.pop(0)
+        parser = Parser(f"ttt {name}", f"{_COMMANDS[name].capitalize()}.")
+    elif "--version" in words:
+        name = "version"
+        parser = Parser("ttt", "Show the version, the backend and the vector instructions.")
+    else:
+        name = "play"
+        parser = Parser("ttt", "Play tic-tac-toe.", epilog=_list_of_commands())
+    command = import_module(f"ttt.cli._{name}")
+    command.configure(parser)
+    status: int = command.run(parser.parse_words(words))
+    return status
+
+
+def _list_of_commands() -> str:
+    commands = {**_COMMANDS, "--version": "show the version and the backend"}
+    rows = "".join(f"\n  ttt {name:<11}{summary}" for name, summary in commands.items())
+    return f"other commands, each with its own --help:{rows}"
+
+
+def _prepare_streams() -> None:
+    for name in ("stdin", "stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # closed by the shell
+            setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
+        elif name == "stdout" and isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _discard_output() -> None:
+    """Keep Python from failing again, with a traceback, as it flushes on the way out."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,58 @@
+"""What commands say on standard error: complaints and progress."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ttt._checks import escaped
+from ttt._control import watching
+
+_QUIET_SECONDS = 1.0
+_SECONDS_BETWEEN_UPDATES = 0.1
+
+
+class _StatusLine:
+    """The one line of progress, which is wiped before anything else is printed."""
+
+    def __init__(self) -> None:
+        self._width = 0
+
+    def show(self, text: str) -> None:
+        print(f"\r{text:<{self._width}}", end="", file=sys.stderr, flush=True)
+        self._width = max(self._width, len(text))
+
+    def clear(self) -> None:
+        if self._width:
+            print(f"\r{'':<{self._width}}\r", end="", file=sys.stderr, flush=True)
+            self._width = 0
+
+
+status_line = _StatusLine()
+
+
+def complain(message: str) -> None:
+    status_line.clear()
+    print(f"ttt: {escaped(message)}", file=sys.stderr)
+
+
+@contextmanager
+def progress(unit: str, total: int | None = None) -> Iterator[None]:
+    """Show the work's checkpoints once it has taken a second, if standard error is a terminal."""
+    start = time.monotonic()
+    due = start + _QUIET_SECONDS if sys.stderr.isatty() else float("inf")
+
+    def update(done: int) -> None:
+        nonlocal due
+        now = time.monotonic()
+        if now >= due:
+            due = now + _SECONDS_BETWEEN_UPDATES
+            amount = f"{done:,}" if total is None else f"{done:,} of {total:,}"
+            status_line.show(f"{amount} {unit}, {now - start:.0f} s")
+
+    try:
+        with watching(update):
+            yield
+    finally:
+        if time.monotonic() - start >= _QUIET_SECONDS:
+            status_line.clear()

@@ -1,0 +1,121 @@
+"""The mutable record of one game."""
+
+from ttt._checks import shown
+from ttt._moves import Move
+from ttt.board import Board, as_board, legal_cell
+from ttt.errors import IllegalMoveError
+
+__all__ = ["Game"]
+
+_FORMAT = 1
+_LONGEST_SAVE = 64 * 1024
+
+
+class Game:
+    """The moves of one game, from `board` or from the empty 3×3 board.
+
+    >>> game = Game()
+    >>> game.push("b2")
+    >>> game.to_json()
+    '{"format": 1, "start": ".../.../...", "moves": [4]}'
+    """
+
+    def __init__(self, board: Board | None = None) -> None:
+        self._start = Board() if board is None else as_board(board)
+        # One list of pairs, so that an interrupt cannot leave a move without its board.
+        self._history: list[tuple[int, Board]] = []
+
+    @property
+    def board(self) -> Board:
+        """The position now."""
+        return self._history[-1][1] if self._history else self._start
+
+    @property
+    def moves(self) -> tuple[int, ...]:
+        """The cells played so far."""
+        return tuple(cell for cell, _ in self._history)
+
+    def push(self, move: Move) -> None:
+        """Play a move. Raises `IllegalMoveError`, and changes nothing, if it is refused."""
+        board = self.board
+        cell = legal_cell(board, move)
+        self._history.append((cell, board.play(cell)))
+
+    def try_push(self, move: Move) -> bool:
+        """Play a move if it is legal, and return whether it was."""
+        try:
+            self.push(move)
+        except IllegalMoveError:
+            return False
+        return True
+
+    def pop(self) -> int:
+        """Take back the last move and return its cell. Raises `IndexError` if there is none."""
+        if not self._history:
+            raise IndexError("there is no move to take back")
+        return self._history.pop()[0]
+
+    def copy(self) -> "Game":
+        """Return the same game, to be played on without changing this one."""
+        twin = Game(self._start)
+        twin._history = self._history.copy()
+        return twin
+
+    __copy__ = copy
+
+    def to_json(self) -> str:
+        """Return the game as text that `from_json` reads."""
+        import json  # keeps `import ttt` quick
+
+        return json.dumps({"format": _FORMAT, "start": self._start.notation, "moves": self.moves})
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "Game":
+        """Read what `to_json` wrote. Raises `ValueError`, naming the cause, for anything else."""
+        start, moves = _read_save(text)
+        game = cls(Board.parse(start))
+        if game.board.notation != start:
+            raise ValueError(f"a saved game's start must be in notation, not {shown(start)}")
+        for number, move in enumerate(moves, 1):
+            try:
+                game.push(move)
+            except IllegalMoveError as error:
+                raise IllegalMoveError(f"move {number} of the saved game: {error}") from None
+        return game
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Game):
+            return NotImplemented
+        return self._start == other._start and self._history == other._history
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self).from_json, (self.to_json(),)
+
+    def __repr__(self) -> str:
+        return f"Game.from_json({self.to_json()!r})"
+
+
+def _read_save(text: str | bytes) -> tuple[str, list[int]]:
+    import json  # keeps `import ttt` quick
+
+    if not isinstance(text, str | bytes | bytearray):
+        raise TypeError(f"a saved game is text, not {type(text).__name__}")
+    if len(text) > _LONGEST_SAVE:
+        raise ValueError("a saved game is at most 64 KiB")
+    try:
+        saved = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"a saved game is JSON, and this is not: {error}") from None
+
+    if isinstance(saved, dict) and "format" in saved:
+        version = saved["format"]
+        if type(version) is not int or version != _FORMAT:
+            raise ValueError(f"this ttt reads saved games of format 1, not {shown(version)}")
+    if not isinstance(saved, dict) or saved.keys() != {"format", "start", "moves"}:
+        raise ValueError("a saved game is an object with the keys format, start and moves")
+    start, moves = saved["start"], saved["moves"]
+    if not isinstance(start, str):
+        raise ValueError(f"a saved game's start must be in notation, not {shown(start)}")
+    if not isinstance(moves, list) or any(type(move) is not int for move in moves):
+        raise ValueError("a saved game's moves must be a list of cell numbers")
+    return start, moves

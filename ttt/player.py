@@ -1,0 +1,49 @@
+"""The two sides."""
+
+from enum import IntEnum
+
+from ttt._checks import integer, shown
+
+__all__ = ["Player"]
+
+
+class Player(IntEnum):
+    """X or O. Wherever an argument is a player, 1, 2 and their letters in either case do too.
+
+    >>> print(Player.X.other)
+    O
+    """
+
+    X = 1
+    O = 2
+
+    @property
+    def other(self) -> "Player":
+        """The opponent."""
+        return Player.O if self is Player.X else Player.X
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __format__(self, spec: str) -> str:
+        return format(int(self) if spec.endswith("d") else self.name, spec)
+
+    def __repr__(self) -> str:
+        return f"Player.{self.name}"
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Player | None":
+        return cls.__members__.get(value.upper()) if isinstance(value, str) else None
+
+
+def as_player(value: object, name: str = "player") -> Player:
+    if isinstance(value, Player):
+        return value
+    key = value.upper() if isinstance(value, str) else integer(value, name)
+    if key in (1, "X"):
+        return Player.X
+    if key in (2, "O"):
+        return Player.O
+    raise ValueError(
+        f"{name} must be X or O, not {shown(value if isinstance(value, str) else key)}"
+    )
