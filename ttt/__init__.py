@@ -24,21 +24,23 @@ __all__ = [
     "InvalidBoardError",
     "Outcome",
     "Player",
+    "Proof",
     "Rules",
     "Solution",
     "ai_move",
     "analyze",
     "best_move",
     "positions",
+    "prove",
     "solve",
 ]
 
 # The upper layers load when first used, so they cost nothing to a program that needs none.
 _SUBMODULES = ("agents", "batch", "core", "encodings", "envs", "tui")
-_HOMES: dict[str, str] = {}
+_HOMES: dict[str, str] = {"Proof": "ttt.proof", "prove": "ttt.proof"}
 
 if TYPE_CHECKING:
-    pass
+    from ttt.proof import Proof, prove
 else:
 
     def __getattr__(name: str) -> object:

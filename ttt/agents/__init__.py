@@ -11,11 +11,13 @@ release, the same seed gives the same moves. On a finished board they raise `Ill
 from ttt._checks import shown
 from ttt._policies import Agent
 from ttt.agents._builtin import STYLES, PolicyAgent
+from ttt.agents._engine import engine
 from ttt.rules import STANDARD, Rules, as_rules
 
 __all__ = [
     "classic",
     "easy",
+    "engine",
     "hard",
     "medium",
     "named",
@@ -74,6 +76,8 @@ def named(name: str, seed: int | None = None) -> Agent:
     """Return the built-in agent of that name. Raises `ValueError`, listing the names, if none."""
     if not isinstance(name, str):
         raise TypeError(f"an agent's name is text, not {type(name).__name__}")
+    if name == "engine":
+        return engine(seed=seed)
     if name not in STYLES:
         choices = ", ".join([*STYLES, "engine"])
         raise ValueError(f"there is no agent named {shown(name)}; choose from {choices}")

@@ -12,7 +12,9 @@ SOURCES = Path("csrc")
 EXPORTED_HEADERS = [
     "batch.h",
     "cpu.h",
+    "mcts.h",
     "perfect.h",
+    "prove.h",
 ]
 
 # cffi cannot read ttt.h, but it calls a macro as it would a function.

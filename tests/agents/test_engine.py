@@ -1,0 +1,144 @@
+import pickle
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from plain_search import (
+    SHAPES,
+    endgames,
+    plain_outcomes,
+    plain_solution,
+    random_position,
+    winning_cells,
+)
+
+from ttt import Board, IllegalMoveError, Player, Rules, agents
+from ttt._control import watching
+from ttt._search import Searcher
+
+OPEN_BOARD = Board(Rules(8, 8, 5))
+
+
+def play_out(board, x, o):
+    while not board.is_over:
+        board = board.play((x if board.turn is Player.X else o)(board))
+    return board
+
+
+def moves_of(engine, count=6):
+    board = Board(Rules(5, 5, 5)).play(12)
+    return [engine(board) for _ in range(count)]
+
+
+def test_it_plays_endgames_perfectly():
+    """So it hurries when it wins, and holds out when it loses."""
+    engine = agents.engine(simulations=1000, seed=1)
+    for board in endgames():
+        assert plain_outcomes(board)[engine(board)] == plain_solution(board)[:2], board
+
+
+@pytest.mark.parametrize("effort", [{"time_limit": 0}, {"simulations": 1}], ids=str)
+def test_it_never_misses_a_win_or_a_block(effort):
+    engine, source, seen = agents.engine(**effort, seed=1), random.Random(4), set()
+    for rules in SHAPES * 3:
+        board = random_position(rules, rules.rows * rules.cols * 2 // 3, source, quiet=False)
+        wins, blocks = winning_cells(board, board.turn), winning_cells(board, board.turn.other)
+        assert engine(board) in (wins or blocks or board.legal_moves), board
+        seen.add((bool(wins), bool(blocks)))
+    assert len(seen) == 4
+
+
+def test_it_does_not_waste_a_move_where_all_moves_draw():
+    board = Board(Rules(5, 5, 5))
+    assert agents.engine(simulations=200, seed=1)(board) == 12
+
+
+def test_monte_carlo_search_alone_finds_the_only_defence():
+    board = Board.parse("X../.../...")
+    assert Searcher(lambda: None).ranked_moves(board, seed=1, simulations=10000)[0] == 4
+    board = Board.parse("X../.O./..X")
+    assert Searcher(lambda: None).ranked_moves(board, seed=1, simulations=10000)[0] in (1, 3, 5, 7)
+
+
+@pytest.mark.c_only
+@pytest.mark.parametrize("rules", [Rules(6, 6, 4), Rules(6, 5, 4)], ids=str)
+def test_it_wins_a_won_game_against_itself(rules):
+    engine = agents.engine(simulations=5000, seed=1)
+    assert play_out(Board(rules), engine, engine).winner is Player.X
+
+
+def test_it_beats_random_play_as_the_second_player():
+    engine = agents.engine(simulations=20, seed=1)
+    assert play_out(Board(Rules(6, 6, 4)), agents.random(seed=1), engine).winner is Player.O
+
+
+def test_it_answers_when_it_can_prove_nothing():
+    assert agents.engine(0.05)(OPEN_BOARD) in OPEN_BOARD.legal_moves
+
+
+def test_the_seed_decides_the_moves():
+    first, again, other = (
+        moves_of(agents.engine(simulations=100, seed=seed)) for seed in (1, 1, 2)
+    )
+    assert first == again != other
+
+
+def test_simulations_replace_the_clock():
+    hurried, unhurried = (agents.engine(limit, simulations=100, seed=1) for limit in (0, 100))
+    assert moves_of(hurried) == moves_of(unhurried)
+
+
+def test_a_pickled_engine_plays_on_alike():
+    engine = agents.engine(simulations=100, seed=1)
+    moves_of(engine, 1)
+    assert moves_of(pickle.loads(pickle.dumps(engine))) == moves_of(engine)
+
+
+def test_threads_can_share_an_engine():
+    engine = agents.engine(simulations=1000, seed=1)
+    won = [board for board in endgames() if plain_solution(board)[0] is board.turn]
+    with ThreadPoolExecutor(4) as pool:
+        for board, move in zip(won, pool.map(engine, won), strict=True):
+            assert move in plain_solution(board)[2]
+
+
+def test_it_leaves_the_global_random_state_alone():
+    before = random.getstate()
+    agents.engine(simulations=10)(OPEN_BOARD)
+    assert random.getstate() == before
+
+
+def test_a_watcher_can_cancel_it():
+    def cancel(nodes):
+        raise TimeoutError("cancelled")
+
+    with watching(cancel), pytest.raises(TimeoutError, match="cancelled"):
+        agents.engine(30)(OPEN_BOARD)
+
+
+def test_it_has_a_name():
+    assert "engine" in agents.names(Rules(4, 4))
+    assert agents.named("engine", seed=1)(Board.parse("XXX./OO../..../....")) == 3
+
+
+def test_a_finished_board_is_refused():
+    with pytest.raises(IllegalMoveError, match="over"):
+        agents.engine()(Board.parse("XXXX/OOO./..../...."))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "cause"),
+    [
+        ({"time_limit": -1}, ValueError, "time_limit"),
+        ({"time_limit": "1"}, TypeError, "time_limit"),
+        ({"time_limit": None}, ValueError, "needs simulations"),
+        ({"time_limit": float("inf")}, ValueError, "needs simulations"),
+        ({"simulations": 0}, ValueError, "simulations"),
+        ({"simulations": 1.5}, TypeError, "simulations"),
+        ({"seed": "a"}, TypeError, "seed"),
+    ],
+    ids=str,
+)
+def test_bad_arguments_name_their_cause(arguments, error, cause):
+    with pytest.raises(error, match=cause):
+        agents.engine(**arguments)
