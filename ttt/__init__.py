@@ -18,6 +18,8 @@ from ttt.solver import Outcome, Solution, analyze, best_move, solve
 __version__ = "1.0.0"
 
 __all__ = [
+    "Audit",
+    "Blunder",
     "Board",
     "Game",
     "IllegalMoveError",
@@ -27,20 +29,33 @@ __all__ = [
     "Proof",
     "Rules",
     "Solution",
+    "Tally",
     "ai_move",
     "analyze",
+    "audit",
     "best_move",
     "positions",
     "prove",
+    "simulate",
     "solve",
 ]
 
 # The upper layers load when first used, so they cost nothing to a program that needs none.
 _SUBMODULES = ("agents", "batch", "core", "encodings", "envs", "tui")
-_HOMES: dict[str, str] = {"Proof": "ttt.proof", "prove": "ttt.proof"}
+_HOMES = {
+    "Audit": "ttt.auditing",
+    "Blunder": "ttt.auditing",
+    "audit": "ttt.auditing",
+    "Proof": "ttt.proof",
+    "prove": "ttt.proof",
+    "Tally": "ttt.simulation",
+    "simulate": "ttt.simulation",
+}
 
 if TYPE_CHECKING:
+    from ttt.auditing import Audit, Blunder, audit
     from ttt.proof import Proof, prove
+    from ttt.simulation import Tally, simulate
 else:
 
     def __getattr__(name: str) -> object:

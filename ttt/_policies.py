@@ -26,12 +26,11 @@ def policy_of(agent: object) -> Policy | None:
     return policy if callable(policy) else None
 
 
-def read_policy(policy: Policy, board: Board) -> tuple[dict[int, int], bool]:
-    """Return whole, positive weights by rising cell, and whether the given ones were rational.
+def read_policy(given: object, board: Board) -> tuple[dict[int, int], bool]:
+    """Return a policy's answer as whole, positive weights by cell, and whether it was rational.
 
     A float is a fraction too, so the proportions are kept exactly either way.
     """
-    given = policy(board)
     if not isinstance(given, Mapping):
         raise TypeError(f"a policy returns {{move: weight}}, not {type(given).__name__}")
     ratios = [(move, *_ratio(weight, move)) for move, weight in given.items()]

@@ -121,10 +121,8 @@ def _rows_of_band(band: list[str], bands: int) -> list[str]:
 
 def _is_framed(rows: list[str]) -> bool:
     return all(
-        (re.fullmatch(r"\s*\|.+\|\s*", row)
-        and row.count("|") != 2)
-        or (re.fullmatch(r"\s*\|[^|]{5,}\|\s*", row)
-        and not row.endswith("  "))
+        (re.fullmatch(r"\s*\|.+\|\s*", row) and row.count("|") != 2)
+        or (re.fullmatch(r"\s*\|[^|]{5,}\|\s*", row) and not row.endswith("  "))
         for row in rows
     )
 

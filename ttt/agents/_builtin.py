@@ -36,21 +36,22 @@ class PolicyAgent:
 
     def __call__(self, board: Board) -> int:
         """Return a cell. Raises `IllegalMoveError` on a finished board."""
-        return weighted_choice(self._weights(board), self._random or _UNSEEDED)
+        return weighted_choice(weights_of(self._name, board), (self._random or _UNSEEDED).random())
 
     def policy(self, board: Board) -> dict[int, Fraction]:
         """Return the exact chance of each move that the agent may play."""
-        weights = self._weights(board)
+        weights = weights_of(self._name, board)
         total = sum(weights.values())
         return {cell: Fraction(weight, total) for cell, weight in weights.items()}
 
-    def _weights(self, board: Board) -> Weights:
-        if unfinished(board).rules is STANDARD:
-            return _remembered(self._name, board)
-        return STYLES[self._name](board)
-
     def __repr__(self) -> str:
         return f"<ttt agent {self._name}>"
+
+
+def weights_of(name: str, board: Board) -> Weights:
+    if unfinished(board).rules is STANDARD:
+        return _remembered(name, board)
+    return STYLES[name](board)
 
 
 @cache
@@ -63,8 +64,9 @@ def builtin_name(agent: object) -> str | None:
     return agent._name if type(agent) is PolicyAgent and "policy" not in vars(agent) else None
 
 
-def weighted_choice(weights: Weights, random: Random) -> int:
-    ticket = random.randrange(sum(weights.values()))
+def weighted_choice(weights: Weights, uniform: float) -> int:
+    """Return the cell on which a random number from [0, 1) falls."""
+    ticket = int(uniform * 2**53) * sum(weights.values()) >> 53  # weights may outgrow a float
     for cell in weights:
         ticket -= weights[cell]
         if ticket < 0:

@@ -50,5 +50,7 @@ def _noticing(cells: set[int], chance: Fraction, otherwise: Weights) -> Weights:
         return otherwise
     noticed = chance.numerator * sum(otherwise.values())
     missed = (chance.denominator - chance.numerator) * len(cells)
-    mixed = {cell: noticed * (cell in cells) + missed * w for cell, w in otherwise.items()}
-    return {cell: weight for cell, weight in mixed.items() if weight}
+    return {
+        cell: noticed * (cell in cells) + missed * otherwise.get(cell, 0)
+        for cell in sorted(cells.union(otherwise) if missed else cells)
+    }

@@ -11,6 +11,9 @@ O_BITS = X_BITS << 1
 
 REFUSED = -128  # a look-up table's entry for a state that has no answer
 
+# The bits of an entry in selfplay's table of facts.
+LEGAL_MOVES, O_TO_MOVE, WON, REACHABLE = 0x1FF, 1 << 9, 1 << 10, 1 << 11
+
 # An `array.array` or a NumPy array: contiguous, aligned, and of the item type that C declares.
 # The caller sees to that, since cffi checks none of it.
 Buffer: TypeAlias = Any

@@ -92,3 +92,9 @@ def count(word: str) -> int:
     if not re.fullmatch(r"[0-9][0-9_]{0,24}", word) or int(word) < 1:
         raise argparse.ArgumentTypeError(f"give a whole number from 1, not {shown(word)}")
     return int(word)
+
+
+def seconds(word: str) -> float:
+    if not float(word) > 0:
+        raise argparse.ArgumentTypeError(f"give a number of seconds above 0, not {shown(word)}")
+    return float(word)

@@ -3,7 +3,12 @@
 from ttt.backends._layout import Buffer
 from ttt.backends.c._native import ffi
 
-INT8, INT32, UINT32 = (ffi.typeof(f"{item}_t[]") for item in ("int8", "int32", "uint32"))
+FLOAT = ffi.typeof("float[]")
+INT8 = ffi.typeof("int8_t[]")
+INT32 = ffi.typeof("int32_t[]")
+INT64 = ffi.typeof("int64_t[]")
+UINT16 = ffi.typeof("uint16_t[]")
+UINT32 = ffi.typeof("uint32_t[]")
 
 
 def reading(array_type: object, buffer: Buffer) -> object:

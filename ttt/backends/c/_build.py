@@ -14,7 +14,9 @@ EXPORTED_HEADERS = [
     "cpu.h",
     "mcts.h",
     "perfect.h",
+    "playout.h",
     "prove.h",
+    "selfplay.h",
 ]
 
 # cffi cannot read ttt.h, but it calls a macro as it would a function.

@@ -1,0 +1,32 @@
+"""Asks any agent what it would play, for callers that bring their own random numbers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ttt._policies import Agent, policy_of, read_policy
+from ttt.agents._builtin import builtin_name, weights_of
+from ttt.agents._weights import Weights
+from ttt.board import Board, legal_cell
+
+
+def ask(agent: Agent, board: Board) -> Weights:
+    """Return the weights of the agent's policy. An agent with none is asked for its move."""
+    if name := builtin_name(agent):
+        return weights_of(name, board)
+    if policy := policy_of(agent):
+        given = policy(board)
+        with _blaming("policy", board):
+            return read_policy(given, board)[0]
+    move = agent(board)
+    if type(move) is int and move in board.legal_moves:
+        return {move: 1}
+    with _blaming("agent", board):
+        return {legal_cell(board, move): 1}
+
+
+@contextmanager
+def _blaming(culprit: str, board: Board) -> Iterator[None]:
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"{board.turn}'s {culprit}, on {board.notation}: {error}") from None

@@ -1,0 +1,138 @@
+"""An exact grade for any 3×3 agent."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from ttt import agents
+from ttt._checks import at_least
+from ttt._control import checkpoint
+from ttt._grading import Chance, Choices, Record
+from ttt._policies import Agent, as_agent, policy_of, read_policy
+from ttt._report import Audit, Blunder, Failure, Odds, SideAudit
+from ttt.board import Board, legal_cell, positions
+from ttt.player import Player, as_player
+from ttt.solver import analyze, solve
+
+__all__ = ["Audit", "Blunder", "Failure", "Odds", "SideAudit", "audit"]
+
+
+class _Question(NamedTuple):
+    board: Board
+    sound_moves: frozenset[int]  # those that keep the result, however slowly
+    best_moves: tuple[int, ...]
+
+
+def audit(agent: Agent | str, *, side: int | str | None = None, samples: int = 1) -> Audit:
+    """Grade a 3×3 agent, or a built-in one's name, on every unfinished X-first position.
+
+    The grade is exact for a `policy` or a deterministic agent. A plain callable is asked `samples`
+    times a position. A position where the agent raises or plays illegally counts as lost.
+
+    >>> audit("classic").as_o.losing_lines[0]
+    (0, 7, 6, 8)
+    """
+    agent = agents.named(agent) if isinstance(agent, str) else as_agent(agent)
+    sides = tuple(Player) if side is None else (as_player(side, "side"),)
+    examiner = _Examiner(agent, at_least(1, samples, "samples"))
+    examiner.ask(_questions(sides))
+
+    records = {side: Record(examiner.choices, side) for side in sides}
+    reached = {side: record.reached for side, record in records.items()}
+    as_x, as_o = (
+        _side_audit(records[side], examiner.exact) if side in sides else None for side in Player
+    )
+    return Audit(
+        blunders=tuple(
+            [
+                Blunder(board, move, best, board.state in reached[board.turn])
+                for board, move, best in examiner.blunders
+            ]
+        ),
+        errors=tuple(
+            Failure(board, cause, board.state in reached[board.turn])
+            for board, cause in examiner.errors
+        ),
+        as_x=as_x,
+        as_o=as_o,
+        assumption=examiner.assumption(),
+    )
+
+
+class _Examiner:
+    """Puts each position to an agent and keeps its answers."""
+
+    def __init__(self, agent: Agent, samples: int) -> None:
+        self._agent, self._policy, self._samples = agent, policy_of(agent), samples
+        self.choices: Choices = {}
+        self.blunders: list[tuple[Board, int, tuple[int, ...]]] = []
+        self.errors: list[tuple[Board, str]] = []
+        self.exact = True
+
+    def ask(self, questions: tuple[_Question, ...]) -> None:
+        agent, choices = self._agent, self.choices
+        asked_once = self._policy is None and self._samples == 1
+        for done, (board, sound, best) in enumerate(questions):
+            if not done % 16:
+                checkpoint(done)
+            try:
+                if asked_once:
+                    cell = legal_cell(board, agent(board))
+                    choices[board.state] = _CERTAIN[cell]
+                else:
+                    chances = choices[board.state] = self._chances(board)
+                    cell = max(chances, key=lambda cell: (cell not in sound, chances[cell]))
+            except (Exception, SystemExit) as error:
+                choices[board.state] = {}
+                self.errors.append((board, f"{type(error).__name__}: {error}"))
+                continue
+            if cell not in sound:
+                self.blunders.append((board, cell, best))
+
+    def _chances(self, board: Board) -> dict[int, Chance]:
+        if self._policy:
+            weights, exact = read_policy(self._policy(board), board)
+        else:
+            answers = (legal_cell(board, self._agent(board)) for _ in range(self._samples))
+            weights = dict(sorted(Counter(answers).items()))
+            exact = len(weights) == 1
+        self.exact &= exact
+        total = sum(weights.values())
+        return {cell: Fraction(weight, total) for cell, weight in weights.items()}
+
+    def assumption(self) -> str:
+        if self._policy:
+            return "Graded by its policy, exactly."
+        if self._samples == 1:
+            return "Asked once a position, and assumed always to answer the same."
+        asked = f"Asked {self._samples} times a position"
+        if self.exact:
+            return f"{asked}. It never varied, and is assumed never to."
+        return (
+            f"{asked}. Its answers varied, so the odds are estimates and rare moves may be missed."
+        )
+
+
+_CERTAIN: list[dict[int, Chance]] = [{cell: 1} for cell in range(9)]
+
+
+@cache
+def _questions(sides: tuple[Player, ...]) -> tuple[_Question, ...]:
+    boards = [board for board in positions() if board.turn in sides and not board.is_over]
+    questions = []
+    for board in sorted(boards, key=lambda board: board.state.bit_count()):
+        winner, _, best_moves = solve(board)
+        sound = (move for move, outcome in analyze(board).items() if outcome.winner is winner)
+        questions.append(_Question(board, frozenset(sound), best_moves))
+    return tuple(questions)
+
+
+def _side_audit(record: Record, exact: bool) -> SideAudit:
+    chances = record.win, 1 - record.win - record.loss, record.loss
+    return SideAudit(
+        beatable=bool(record.losing_lines),
+        losing_lines=record.losing_lines,
+        shortest_loss=record.shortest_loss(),
+        versus_random=Odds(*chances) if exact else Odds(*map(float, chances)),
+    )

@@ -1,0 +1,96 @@
+"""Makes any integer array fit for a kernel, and finds the culprit when the kernel refuses it."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ttt.backends import active
+
+Array: TypeAlias = NDArray[Any]
+
+# Short enough for Ctrl-C to get through between two slices.
+_SLICE = 1 << 20 if active() == "c" else 1 << 13
+
+
+def integers(values: ArrayLike, name: str) -> Array:
+    """Return the values as an array. Python integers too large for any type stay objects."""
+    if type(values) is np.ndarray and values.dtype.kind in "iu":
+        return values
+    if isinstance(values, np.ndarray) and np.any(getattr(values, "mask", False)):
+        raise ValueError(f"{name} has masked entries")
+    try:
+        array = np.asarray(values)
+    except ValueError as error:
+        raise ValueError(f"{name} must have a regular shape: {error}") from None
+    is_typed = not isinstance(values, list | tuple) and array.dtype != object
+    if is_typed and array.dtype.kind not in "iu":
+        raise TypeError(f"{name} must be integers, not {array.dtype}")
+    if is_typed:
+        return array
+
+    # NumPy turns [1, True] into integers and [-1, 2**63] into floats, so look at each type.
+    objects = np.asarray(values, dtype=object)
+    for kind in set(map(type, objects.flat)):
+        if not issubclass(kind, int | np.integer) or kind is bool:
+            raise TypeError(f"{name} must be integers, not {kind.__name__}")
+    return array if array.dtype.kind in "iu" else objects
+
+
+def _as_buffer(array: Array, dtype: type[np.integer[Any]]) -> Array:
+    """Return the array flat, aligned and of that type, copying only if need be."""
+    if array.dtype == dtype and (flags := array.flags).c_contiguous and flags.aligned:
+        return array.ravel()
+    if not np.can_cast(array.dtype, dtype):
+        # No kernel takes a negative number or a type's largest, so that stands in for a misfit.
+        largest = np.iinfo(dtype).max
+        if int(array.min()) < 0 or int(array.max()) > largest:
+            return np.full(array.size, largest, dtype)
+    return array.astype(dtype, order="C").ravel()
+
+
+def run(
+    kernel: Callable[..., bool],
+    inputs: Sequence[tuple[Array, type[np.integer[Any]]]],
+    outputs: Sequence[Array],
+    shape: tuple[int, ...],
+    explain: Callable[..., object],
+) -> None:
+    """Run a kernel over `shape` items. `explain` takes one item's inputs, and raises if bad."""
+    count = math.prod(shape)
+    if 0 < count <= _SLICE:  # the usual case, with the least ado
+        buffers = [_as_buffer(array, dtype) for array, dtype in inputs]
+        if kernel(*buffers, *[array.ravel() for array in outputs]):
+            return
+    if not count:
+        return
+    sources = [(array.reshape(count, -1), dtype) for array, dtype in inputs]
+    targets = [array.reshape(count, -1) for array in outputs]
+
+    def succeeds(part: slice) -> bool:
+        buffers = [_as_buffer(array[part], dtype) for array, dtype in sources]
+        return kernel(*buffers, *[array[part].ravel() for array in targets])
+
+    for start in range(0, count, _SLICE):
+        if not succeeds(slice(start, start + _SLICE)):
+            place = _first_failure(succeeds, start, min(start + _SLICE, count))
+            item = [number for array, _ in sources for number in array[place].tolist()]
+            _blame(explain, item, np.unravel_index(place, shape))
+
+
+def _first_failure(succeeds: Callable[[slice], bool], start: int, stop: int) -> int:
+    while stop - start > 1:
+        middle = (start + stop) // 2
+        start, stop = (middle, stop) if succeeds(slice(start, middle)) else (start, middle)
+    return start
+
+
+def _blame(explain: Callable[..., object], item: list[int], place: tuple[Any, ...]) -> NoReturn:
+    index = int(place[0]) if len(place) == 1 else tuple(map(int, place))
+    try:
+        explain(*map(int, item))
+    except ValueError as error:
+        raise type(error)(f"at index {index}: {error}") from None
+    raise RuntimeError("the array changed while it was being read")

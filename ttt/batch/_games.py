@@ -1,0 +1,36 @@
+"""Whole games as arrays."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ttt._checks import at_least
+from ttt._match import Match
+from ttt._policies import Agent
+from ttt._threads import share_games
+from ttt.backends._chosen import playout
+from ttt.backends._layout import CELLS
+from ttt.board import Board
+
+
+def games(
+    x: Agent | str, o: Agent | str, n: int, *, seed: int | None = None
+) -> tuple[NDArray[np.int8], NDArray[np.int8]]:
+    """Return the games that `ttt.simulate` counts, as ``(moves, results)``.
+
+    `moves` is ``(n, 9)`` cells padded with -1, and `results` holds `checkwin` codes.
+    """
+    n = at_least(0, n, "n")
+    moves, results = np.empty((n, CELLS), np.int8), np.empty(n, np.int8)
+    match = Match(x, o, Board(), seed)
+    if walk := match.walk:
+
+        def record(numbers: range) -> None:
+            part = slice(numbers.start, numbers.stop)
+            playout.record_games(*walk, match.key, numbers, moves[part].reshape(-1), results[part])
+
+        share_games(record, n)
+    else:
+        for i in range(n):
+            played, results[i] = match.play()
+            moves[i] = played + [-1] * (CELLS - len(played))
+    return moves, results

@@ -1,0 +1,78 @@
+"""One side against an agent, for Gymnasium."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from ttt._policies import Agent
+from ttt.board import Board
+from ttt.envs import _interface
+from ttt.envs._interface import Observation
+from ttt.envs._opponent import Opponent
+from ttt.player import Player
+from ttt.solver import result_for
+
+
+class TicTacToeEnv(gymnasium.Env[Observation, Any]):
+    """A step is your move and the opponent's answer. A move on a taken cell loses."""
+
+    metadata = _interface.METADATA.copy()
+
+    def __init__(
+        self,
+        opponent: Agent | str = "classic",
+        side: int | str = "X",
+        render_mode: str | None = None,
+    ) -> None:
+        self.render_mode = _interface.checked_render_mode(render_mode)
+        self.observation_space = _interface.observation_space()
+        self.action_space = gymnasium.spaces.Discrete(9)
+        self._opponent = Opponent(opponent, side)
+        self._board, self._side, self._playing = Board(), Player.X, False
+
+    @property
+    def board(self) -> Board:
+        """The position now."""
+        return self._board
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        if seed is not None:
+            self._opponent.seed(self.np_random)
+        board = self._answered(Board()) if self._opponent.begins(1, self.np_random)[0] else Board()
+        self._board, self._side, self._playing = board, board.turn, True
+        return self._show(), {}
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        if not self._playing:
+            raise ResetNeeded("no game is under way: call reset()")
+        cell = _interface.checked_action(action)
+        illegal = cell not in self._board.legal_moves
+        if not illegal:
+            self._board = self._answered(self._board.play(cell))
+        self._playing = not (illegal or self._board.is_over)
+        reward = -1 if illegal else result_for(self._side, self._board.winner)
+        return self._show(), float(reward), not self._playing, False, {"illegal": illegal}
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Return which cells may be played."""
+        return self._observation()["action_mask"].astype(np.bool_)
+
+    def render(self) -> Any:
+        return _interface.rendered(self._board, self.render_mode)
+
+    def _answered(self, board: Board) -> Board:
+        return board if board.is_over else board.play(self._opponent.move(board, self.np_random))
+
+    def _observation(self) -> Observation:
+        return _interface.observation(self._board, self._side, self._playing)
+
+    def _show(self) -> Observation:
+        if self.render_mode == "human":
+            self.render()
+        return self._observation()
