@@ -1,5 +1,6 @@
 """Single questions from Python: the core, Board, perfect play and audits."""
 
+import compileall
 import random
 import subprocess
 import sys
@@ -75,6 +76,7 @@ def test_game_tree(race, contender):
 def time_in_new_process(race, name, contender, setup, statement):
     """Race by the time that a fresh interpreter reports, which leaves its start-up out."""
     code = f"{setup}\nfrom time import perf_counter as t\ns = t()\n{statement}\nprint(t() - s)"
+    compileall.compile_dir(ttt.__path__[0], quiet=1)  # as an install does
     times = []
 
     def run():

@@ -1,9 +1,9 @@
 #include "batch.h"
 
+#include <string.h>
+
 #include "batch_avx2.h"
 #include "ttt.h"
-
-#define CELL(i) (3u << 2 * (i))
 
 /* Not zero if the state has a 11 cell or a bit beyond the board. */
 static inline uint32_t flaws_of(uint32_t state)
@@ -20,8 +20,8 @@ static inline uint32_t runs(uint32_t state, int step)
 /* checkwin with no branch or loop, so that compilers vectorise it. */
 static inline int8_t judge(uint32_t state)
 {
-    uint32_t lines = (runs(state, 1) & (CELL(0) | CELL(3) | CELL(6))) | runs(state, 3)
-                     | (runs(state, 2) & CELL(2)) | runs(state, 4);
+    uint32_t rows = runs(state, 1) & (TTT_CELL(0) | TTT_CELL(3) | TTT_CELL(6));
+    uint32_t lines = rows | runs(state, 3) | (runs(state, 2) & TTT_CELL(2)) | runs(state, 4);
     int result = ((state | state >> 1) & TTT_X_BITS) == TTT_X_BITS ? DRAW : PLAYER_NONE;
 
     result = lines & TTT_O_BITS ? PLAYER_O : result;
@@ -43,13 +43,25 @@ bool ttt_batch_checkwin(const uint32_t *states, size_t count, int8_t *results, b
 
 bool ttt_batch_look_up8(const int8_t *table, const uint32_t *states, size_t count, int8_t *answers)
 {
-    for (size_t i = 0; i < count; i++) {
+    enum { GROUP = 4 }; /* one check serves a group, and memchr finds refusals in bulk */
+    size_t i = 0;
+
+    for (; count - i >= GROUP; i += GROUP) {
+        uint32_t a = states[i], b = states[i + 1], c = states[i + 2], d = states[i + 3];
+
+        if ((a | b | c | d) >= TTT_STATES)
+            return false;
+        answers[i] = table[a];
+        answers[i + 1] = table[b];
+        answers[i + 2] = table[c];
+        answers[i + 3] = table[d];
+    }
+    for (; i < count; i++) {
         uint32_t state = states[i];
 
-        if (state >= TTT_STATES || (answers[i] = table[state]) == TTT_REFUSED)
-            return false;
+        answers[i] = state < TTT_STATES ? table[state] : TTT_REFUSED;
     }
-    return true;
+    return !count || !memchr(answers, TTT_REFUSED, count);
 }
 
 bool ttt_batch_look_up32(const int32_t *table, const uint32_t *states, size_t count,

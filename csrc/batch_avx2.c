@@ -1,17 +1,9 @@
 #include "batch_avx2.h"
 
-#include "cpu.h"
+#include "avx2.h"
 #include "ttt.h"
 
 #ifdef TTT_X86_64
-
-#include <immintrin.h>
-
-#define AND _mm256_and_si256
-#define OR _mm256_or_si256
-#define AND3(a, b, c) AND(AND(a, b), c)
-#define OR3(a, b, c) OR(OR(a, b), c)
-#define BYTES(value) _mm256_set1_epi8((char)(value))
 
 /* Brings a column of every row down to the lowest two bits. There is no shift of bytes, so the
  * next byte's bits come in at the top; the caller masks them off. */
@@ -28,12 +20,11 @@ typedef struct {
 TTT_AVX2 static inline Rows load_rows(const uint32_t *states)
 {
     const __m256i one_row = _mm256_set1_epi16(ROW_MASK);
-    const __m256i two_rows = _mm256_set1_epi32(ROW_MASK << ROW_BITS | ROW_MASK);
+    const __m256i two_rows = WORDS(ROW_MASK << ROW_BITS | ROW_MASK);
     __m256i upper[2], lower[2];
 
     for (int half = 0; half < 2; half++) {
-        __m256i a = _mm256_loadu_si256((const __m256i *)(states + 16 * half));
-        __m256i b = _mm256_loadu_si256((const __m256i *)(states + 16 * half + 8));
+        __m256i a = LOAD(states + 16 * half), b = LOAD(states + 16 * half + 8);
 
         upper[half] = _mm256_packs_epi32(AND(a, two_rows), AND(b, two_rows));
         lower[half] = _mm256_packs_epi32(_mm256_srli_epi32(a, 2 * ROW_BITS),
@@ -100,7 +91,7 @@ TTT_AVX2 static size_t judge_blocks(const uint32_t *states, size_t count, int8_t
         Rows rows = load_rows(states + done);
 
         flaws = OR(flaws, flaws_of(rows));
-        _mm256_storeu_si256((__m256i *)(results + done), in_order(judge(rows)));
+        STORE(results + done, in_order(judge(rows)));
     }
     return _mm256_testz_si256(flaws, flaws) ? done : 0;
 }

@@ -8,13 +8,6 @@
 #define TTT_X86_64
 #endif
 
-/* MSVC takes any intrinsic anywhere; gcc and clang want each function marked. */
-#if defined(__GNUC__) || defined(__clang__)
-#define TTT_AVX2 __attribute__((target("avx2")))
-#else
-#define TTT_AVX2
-#endif
-
 bool ttt_cpu_has_avx2(void);
 
 #endif

@@ -3,8 +3,9 @@
 #include "random.h"
 #include "ttt.h"
 
-/* One 64-bit number serves two moves. Several games go in step, so their loads overlap. */
-enum { NUMBERS_PER_GAME = 5, LANES = 64, NO_MOVE = 15 };
+/* One 64-bit number serves two moves, and a ninth move is forced. Many games go in step, so that
+ * their loads overlap. */
+enum { NUMBERS_PER_GAME = 4, LANES = 64, LAST_PLY = TTT_CELLS - 1, NO_MOVE = 15 };
 
 static inline uint32_t first_slot(uint32_t link) { return link >> 8; }
 static inline int move_of(uint32_t link) { return link >> 4 & 15; }
@@ -15,31 +16,32 @@ static inline uint32_t follow(const uint32_t *slots, uint32_t link, uint32_t ran
 {
     uint64_t product = (uint64_t)random * slot_count(link);
     const uint32_t *slot = slots + 3 * (first_slot(link) + (product >> 32));
+    uint32_t below = slot[1], otherwise = slot[2]; /* loaded first, so the choice needs no branch */
 
-    return slot[1 + ((uint32_t)product >= slot[0])];
+    return (uint32_t)product < slot[0] ? below : otherwise;
 }
 
 /* Plays LANES games. links[ply][lane] is where each stands after that move. */
 static void play_lanes(const uint32_t *slots, uint32_t start, uint64_t key, uint64_t first,
                        uint32_t links[TTT_CELLS][LANES])
 {
-    uint32_t spare[LANES];
+    uint32_t randoms[2 * NUMBERS_PER_GAME][LANES];
 
-    for (int ply = 0; ply < TTT_CELLS; ply++)
-        for (unsigned lane = 0; lane < LANES; lane++) {
-            uint32_t random;
+    for (unsigned lane = 0; lane < LANES; lane++)
+        for (unsigned pair = 0; pair < NUMBERS_PER_GAME; pair++) {
+            uint64_t number = ttt_random_at(key, (first + lane) * NUMBERS_PER_GAME + pair);
 
-            if (ply % 2 == 0) {
-                uint64_t place = (first + lane) * NUMBERS_PER_GAME + (unsigned)ply / 2;
-                uint64_t number = ttt_random_at(key, place);
-
-                random = (uint32_t)number;
-                spare[lane] = (uint32_t)(number >> 32);
-            } else {
-                random = spare[lane];
-            }
-            links[ply][lane] = follow(slots, ply ? links[ply - 1][lane] : start, random);
+            randoms[2 * pair][lane] = (uint32_t)number;
+            randoms[2 * pair + 1][lane] = (uint32_t)(number >> 32);
         }
+
+    for (int lane = 0; lane < LANES; lane++)
+        links[0][lane] = follow(slots, start, randoms[0][lane]);
+    for (int ply = 1; ply < LAST_PLY; ply++)
+        for (int lane = 0; lane < LANES; lane++)
+            links[ply][lane] = follow(slots, links[ply - 1][lane], randoms[ply][lane]);
+    for (int lane = 0; lane < LANES; lane++)
+        links[LAST_PLY][lane] = slots[3 * first_slot(links[LAST_PLY - 1][lane]) + 1];
 }
 
 void ttt_count_games(const uint32_t *slots, uint32_t start, uint64_t key, uint64_t first,
@@ -50,7 +52,7 @@ void ttt_count_games(const uint32_t *slots, uint32_t start, uint64_t key, uint64
     for (size_t done = 0; done < count; done += LANES) {
         play_lanes(slots, start, key, first + done, links);
         for (size_t lane = 0; lane < LANES && done + lane < count; lane++)
-            tally[first_slot(links[TTT_CELLS - 1][lane])]++;
+            tally[first_slot(links[LAST_PLY][lane])]++;
     }
 }
 
@@ -67,7 +69,7 @@ void ttt_record_games(const uint32_t *slots, uint32_t start, uint64_t key, uint6
 
                 *moves++ = (int8_t)(move == NO_MOVE ? -1 : move);
             }
-            *results++ = (int8_t)first_slot(links[TTT_CELLS - 1][lane]);
+            *results++ = (int8_t)first_slot(links[LAST_PLY][lane]);
         }
     }
 }

@@ -7,7 +7,7 @@
  *            its first slot   the move that led here  its number of slots
  *
  * Slots 1, 2 and 3 stand for the games that ended with that checkwin code. Each links to itself
- * with the move 15, so every game takes nine draws and needs no branch.
+ * with the move 15, so every game takes nine steps and needs no branch.
  *
  * A game's random numbers depend only on the key and its own number, so any thread may play it.
  */

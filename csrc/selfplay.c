@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "selfplay_avx2.h"
 #include "ttt.h"
 
 enum { LEGAL_MOVES = 0x1FF, O_TO_MOVE = 9, WON = 10, REACHABLE = 11 };
@@ -59,9 +60,12 @@ bool ttt_observe(const uint16_t *facts, const uint32_t *states, size_t count, in
 }
 
 bool ttt_step(const uint16_t *facts, const uint32_t *states, const int64_t *actions, size_t count,
-              bool forfeit, uint32_t *next, float *rewards, int8_t *done, uint32_t *final_states)
+              bool forfeit, const struct ttt_steps *steps, bool avx2)
 {
-    for (size_t i = 0; i < count; i++) {
+    const struct ttt_steps out = *steps;
+    size_t start = avx2 ? ttt_step_avx2(states, actions, count, forfeit, out) : 0;
+
+    for (size_t i = start; i < count; i++) {
         uint32_t state = states[i], fact = facts[state];
         uint64_t action = (uint64_t)actions[i];
 
@@ -76,10 +80,11 @@ bool ttt_step(const uint16_t *facts, const uint32_t *states, const int64_t *acti
         uint32_t outcome = facts[after];
         uint32_t goes_on = legal & ((outcome & LEGAL_MOVES) != 0);
 
-        final_states[i] = after;
-        next[i] = after * goes_on;
-        rewards[i] = (float)((int)(bit(outcome, WON) + legal) - 1);
-        done[i] = (int8_t)!goes_on;
+        out.final_states[i] = after;
+        out.states[i] = after * goes_on;
+        out.rewards[i] = (float)((int)(bit(outcome, WON) + legal) - 1);
+        out.done[i] = (int8_t)!goes_on;
     }
-    return true;
+    return ttt_observe(facts, out.states + start, count - start,
+                       out.observations + 2 * TTT_CELLS * start, out.masks + TTT_CELLS * start);
 }

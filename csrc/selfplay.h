@@ -22,9 +22,19 @@ bool ttt_play(const uint16_t *facts, const uint32_t *states, const int64_t *acti
 bool ttt_observe(const uint16_t *facts, const uint32_t *states, size_t count, int8_t *observations,
                  int8_t *masks);
 
+/* Where ttt_step writes. The first three show the restart of a game that is done. */
+struct ttt_steps {
+    int8_t *observations, *masks;
+    uint32_t *states;
+    float *rewards;
+    int8_t *done;
+    uint32_t *final_states;
+};
+
 /* Plays and scores a move in each game, and restarts those that end. The states must be reachable
- * and unfinished. With `forfeit`, a move on a taken cell loses the game instead of failing. */
+ * and unfinished. With `forfeit`, a move on a taken cell loses the game instead of failing.
+ * Pass `avx2` only if ttt_cpu_has_avx2(). */
 bool ttt_step(const uint16_t *facts, const uint32_t *states, const int64_t *actions, size_t count,
-              bool forfeit, uint32_t *next, float *rewards, int8_t *done, uint32_t *final_states);
+              bool forfeit, const struct ttt_steps *steps, bool avx2);
 
 #endif

@@ -21,6 +21,7 @@
 
 #define TTT_CELLS 9
 #define TTT_STATES (1u << 2 * TTT_CELLS)
+#define TTT_CELL(i) (3u << 2 * (i))
 #define TTT_X_BITS (TTT_STATES / 3) /* 01 in every cell */
 #define TTT_O_BITS (TTT_X_BITS << 1)
 

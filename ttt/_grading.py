@@ -1,6 +1,7 @@
 """What an agent's choices come to, over whole games."""
 
 from collections import deque
+from collections.abc import Set
 from fractions import Fraction
 from math import factorial
 from typing import TypeAlias
@@ -13,7 +14,13 @@ Chance: TypeAlias = int | Fraction
 # The chance of each move, by state. No move at all means that the agent fails there, and loses.
 Choices: TypeAlias = dict[int, dict[int, Chance]]
 
+# From some position: the wins and the losses among all orders of its free cells (whole numbers
+# for a deterministic agent), and the opponent's lines that win from there.
+Prospect: TypeAlias = tuple[Chance, Chance, Set[tuple[int, ...]]]
+
 _GAMES = factorial(9)
+_NO_LINES: Set[tuple[int, ...]] = frozenset()
+_LOST: Set[tuple[int, ...]] = frozenset([()])
 
 
 class Record:
@@ -21,39 +28,47 @@ class Record:
 
     def __init__(self, choices: Choices, side: Player) -> None:
         self._choices, self._side = choices, side
-        # For each state reached: the wins and losses among all orders of its free cells (whole
-        # numbers for a deterministic agent), and the opponent's lines that win from there.
-        self.reached: dict[int, tuple[Chance, Chance, set[tuple[int, ...]]]] = {}
-        wins, losses, lines = self._visit(Board())
+        self._prospects: dict[int, Prospect] = {}
+        begin = self._agent_moves if side is Player.X else self._opponent_moves
+        wins, losses, lines = begin(Board())
+        self.reached = self._prospects.keys()  # the states in which the agent may have to move
         self.win, self.loss = Fraction(wins, _GAMES), Fraction(losses, _GAMES)
         self.losing_lines = tuple(sorted(sorted(lines), key=len))
 
-    def _visit(self, board: Board) -> tuple[Chance, Chance, set[tuple[int, ...]]]:
-        if known := self.reached.get(board.state):
+    def _agent_moves(self, board: Board) -> Prospect:
+        if known := self._prospects.get(board.state):
             return known
+        free, chances = len(board.legal_moves), self._choices[board.state]
+        wins: Chance = 0
+        losses: Chance = 0 if chances else factorial(free)
+        lines = _NO_LINES if chances else _LOST
+        for cell, chance in chances.items():
+            won, lost, tails = self._opponent_moves(board.play(cell))
+            wins += won and chance * (free * won)
+            if lost:
+                losses += chance * (free * lost)
+                lines = lines | tails if lines else tails
+        self._prospects[board.state] = prospect = wins, losses, lines
+        return prospect
+
+    def _opponent_moves(self, board: Board) -> Prospect:
+        if board.is_over:
+            return factorial(9 - board.state.bit_count()) if board.winner else 0, 0, _NO_LINES
         wins: Chance = 0
         losses: Chance = 0
         lines: set[tuple[int, ...]] = set()
-        free = 9 - board.state.bit_count()
-        if self._is_lost(board):
-            losses, lines = factorial(free), {()}
-        elif board.is_over:
-            wins = factorial(free) if board.winner else 0
-        elif board.turn is self._side:
-            for cell, chance in self._choices[board.state].items():
-                won, lost, tails = self._visit(board.play(cell))
-                wins += won and chance * (free * won)
-                losses += lost and chance * (free * lost)
-                lines |= tails
-        else:
-            for cell in board.legal_moves:
-                won, lost, tails = self._visit(board.play(cell))
+        for cell in board.legal_moves:
+            after = board.play(cell)
+            if after.winner:
+                losses += factorial(len(board.legal_moves) - 1)
+                lines.add((cell,))
+            elif not after.is_over:
+                won, lost, tails = self._agent_moves(after)
                 wins += won
                 losses += lost
                 for tail in tails:
                     lines.add((cell, *tail))
-        self.reached[board.state] = result = wins, losses, lines
-        return result
+        return wins, losses, lines
 
     def _is_lost(self, board: Board) -> bool:
         if board.is_over:

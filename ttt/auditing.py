@@ -17,11 +17,14 @@ from ttt.solver import analyze, solve
 
 __all__ = ["Audit", "Blunder", "Failure", "Odds", "SideAudit", "audit"]
 
+_QUESTIONS_PER_CHECKPOINT = 32
+_CERTAIN: list[dict[int, Chance]] = [{cell: 1} for cell in range(9)]
+
 
 class _Question(NamedTuple):
     board: Board
-    sound_moves: frozenset[int]  # those that keep the result, however slowly
-    best_moves: tuple[int, ...]
+    # Each move that worsens the result, as a blunder that is not reached and as one that is.
+    blunders: dict[int, tuple[Blunder, Blunder]]
 
 
 def audit(agent: Agent | str, *, side: int | str | None = None, samples: int = 1) -> Audit:
@@ -36,23 +39,20 @@ def audit(agent: Agent | str, *, side: int | str | None = None, samples: int = 1
     agent = agents.named(agent) if isinstance(agent, str) else as_agent(agent)
     sides = tuple(Player) if side is None else (as_player(side, "side"),)
     examiner = _Examiner(agent, at_least(1, samples, "samples"))
-    examiner.ask(_questions(sides))
+    questions = _questions(sides)
+    for done in range(0, len(questions), _QUESTIONS_PER_CHECKPOINT):
+        checkpoint(done)
+        examiner.ask(questions[done : done + _QUESTIONS_PER_CHECKPOINT])
 
     records = {side: Record(examiner.choices, side) for side in sides}
-    reached = {side: record.reached for side, record in records.items()}
+    reached = {state for record in records.values() for state in record.reached}
     as_x, as_o = (
         _side_audit(records[side], examiner.exact) if side in sides else None for side in Player
     )
     return Audit(
-        blunders=tuple(
-            [
-                Blunder(board, move, best, board.state in reached[board.turn])
-                for board, move, best in examiner.blunders
-            ]
-        ),
+        blunders=tuple([both[both[0].board.state in reached] for both in examiner.blunders]),
         errors=tuple(
-            Failure(board, cause, board.state in reached[board.turn])
-            for board, cause in examiner.errors
+            Failure(board, cause, board.state in reached) for board, cause in examiner.errors
         ),
         as_x=as_x,
         as_o=as_o,
@@ -66,29 +66,29 @@ class _Examiner:
     def __init__(self, agent: Agent, samples: int) -> None:
         self._agent, self._policy, self._samples = agent, policy_of(agent), samples
         self.choices: Choices = {}
-        self.blunders: list[tuple[Board, int, tuple[int, ...]]] = []
+        self.blunders: list[tuple[Blunder, Blunder]] = []
         self.errors: list[tuple[Board, str]] = []
         self.exact = True
 
     def ask(self, questions: tuple[_Question, ...]) -> None:
         agent, choices = self._agent, self.choices
         asked_once = self._policy is None and self._samples == 1
-        for done, (board, sound, best) in enumerate(questions):
-            if not done % 16:
-                checkpoint(done)
+        for board, blunders in questions:
             try:
                 if asked_once:
-                    cell = legal_cell(board, agent(board))
+                    cell = agent(board)
+                    if type(cell) is not int or cell not in board.legal_moves:
+                        cell = legal_cell(board, cell)
                     choices[board.state] = _CERTAIN[cell]
                 else:
                     chances = choices[board.state] = self._chances(board)
-                    cell = max(chances, key=lambda cell: (cell not in sound, chances[cell]))
+                    cell = max(chances, key=lambda cell: (cell in blunders, chances[cell]))
             except (Exception, SystemExit) as error:
                 choices[board.state] = {}
                 self.errors.append((board, f"{type(error).__name__}: {error}"))
                 continue
-            if cell not in sound:
-                self.blunders.append((board, cell, best))
+            if cell in blunders:
+                self.blunders.append(blunders[cell])
 
     def _chances(self, board: Board) -> dict[int, Chance]:
         if self._policy:
@@ -114,17 +114,18 @@ class _Examiner:
         )
 
 
-_CERTAIN: list[dict[int, Chance]] = [{cell: 1} for cell in range(9)]
-
-
 @cache
 def _questions(sides: tuple[Player, ...]) -> tuple[_Question, ...]:
     boards = [board for board in positions() if board.turn in sides and not board.is_over]
     questions = []
     for board in sorted(boards, key=lambda board: board.state.bit_count()):
         winner, _, best_moves = solve(board)
-        sound = (move for move, outcome in analyze(board).items() if outcome.winner is winner)
-        questions.append(_Question(board, frozenset(sound), best_moves))
+        blunders = {
+            move: (Blunder(board, move, best_moves, False), Blunder(board, move, best_moves, True))
+            for move, outcome in analyze(board).items()
+            if outcome.winner is not winner
+        }
+        questions.append(_Question(board, blunders))
     return tuple(questions)
 
 

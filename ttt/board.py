@@ -18,6 +18,7 @@ from ttt.rules import STANDARD, Frozen, Rules, as_rules, require_standard
 __all__ = ["Board", "ai_move", "positions"]
 
 _Mark = TypeVar("_Mark")
+_X = Player.X  # reading an enum's attribute costs as much as a move
 _OCCUPANTS = (None, Player.X, Player.O)
 
 
@@ -58,9 +59,11 @@ class Board(Frozen):
     winner: Player | None
     winning_line: Cells
     _hash: int
-    _successors: dict[int, "Board"]
+    _successors: tuple["Board | None", ...]
 
     def __new__(cls, rules: Rules = STANDARD, *, first: int | str = Player.X) -> "Board":
+        if rules is STANDARD and first is _X:
+            return _EMPTY
         return _board(0, as_rules(rules), as_player(first, "first"))
 
     @classmethod
@@ -118,15 +121,15 @@ class Board(Frozen):
 
         Raises `IllegalMoveError` if the cell is taken or off the board, or the game is over.
         """
-        if type(move) is int:  # True and 1.0 would find the key 1
-            try:
-                return self._successors[move]
-            except KeyError:
-                pass
+        if type(move) is int and move >= 0 and move < 9:
+            board = self._successors[move]
+            if board is not None:
+                return board
         cell = legal_cell(self, move)
         board = _board(self.state | self.turn << 2 * cell, self.rules, self.first)
         if self.rules is STANDARD:
-            self._successors[cell] = board
+            known = self._successors
+            self._fill(_successors=(*known[:cell], board, *known[cell + 1 :]))
         return board
 
     @property
@@ -216,7 +219,10 @@ class Board(Frozen):
 
 
 # Each 3×3 position is one object, made when first met, that keeps its facts and successors.
+# Play is bound by the processor's cache, so they use tuples, and share the equal ones.
 _shared: dict[tuple[int, Player], Board] = {}
+_shared_moves: dict[Cells, Cells] = {}
+_NONE_KNOWN = (None,) * 9
 
 
 def _board(state: int, rules: Rules, first: Player) -> Board:
@@ -227,6 +233,8 @@ def _board(state: int, rules: Rules, first: Player) -> Board:
     line = _winning_line(state, rules, turn.other)
     cells = range(0 if line else rules.rows * rules.cols)
     moves = tuple([cell for cell in cells if not state >> 2 * cell & 3])
+    if rules is STANDARD:
+        moves = _shared_moves.setdefault(moves, moves)
     board = object.__new__(Board)
     board._fill(
         rules=rules,
@@ -239,7 +247,7 @@ def _board(state: int, rules: Rules, first: Player) -> Board:
         winner=turn.other if line else None,
         winning_line=line,
         _hash=hash((state, rules, int(first))),
-        _successors={},
+        _successors=_NONE_KNOWN,
     )
     return _shared.setdefault((state, first), board) if rules is STANDARD else board
 
@@ -249,6 +257,9 @@ def _winning_line(state: int, rules: Rules, player: Player) -> Cells:
         return next(iter(_geometry.full_lines(rules, state, player)), ())
     mask = core.checkwin_player(state, player)
     return tuple(cell for cell in range(9) if mask >> cell & 1) if mask else ()
+
+
+_EMPTY = _board(0, STANDARD, Player.X)
 
 
 @cache

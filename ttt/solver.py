@@ -28,7 +28,10 @@ class Solution(NamedTuple):
 
 
 _scores = cache(perfect.scores)
-_solutions: dict[Board, Solution] = {}  # 3×3 only, so it stays small
+
+# These remember 3×3 only, so they stay small.
+_solutions: dict[Board, Solution] = {}
+_best_moves: dict[Board, int] = {}
 
 
 def analyze(board: Board, *, time_limit: float | None = None) -> dict[int, Outcome]:
@@ -69,10 +72,13 @@ def best_move(board: Board, *, time_limit: float | None = None) -> int:
     """Return the lowest of `solve`'s best moves. Raises `IllegalMoveError` on a finished board."""
     if time_limit is None:
         try:
-            return _solutions[board].best_moves[0]
-        except (LookupError, TypeError):
+            return _best_moves[board]
+        except (KeyError, TypeError):
             pass
-    return solve(unfinished(board), time_limit=time_limit).best_moves[0]
+    move = solve(unfinished(board), time_limit=time_limit).best_moves[0]
+    if board.rules is STANDARD:
+        _best_moves[board] = move
+    return move
 
 
 def solution_from(board: Board, outcomes: dict[int, Outcome]) -> Solution:

@@ -65,8 +65,9 @@ class Marks:
             isinstance(key, int) and abs(key) < 100 and not re.match(r"\s*0\d", str(token))
         )
 
-    def is_empty(self, token: object) -> bool:
-        return self._known.get(_key(token)) == NONE
+    def is_filler(self, char: str) -> bool:
+        """Return whether the character may show an empty cell."""
+        return char.isdigit() or self._known.get(_key(char)) == NONE
 
     def is_own(self, token: object) -> bool:
         return _key(token) in self._own

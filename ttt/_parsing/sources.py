@@ -4,18 +4,20 @@ import json
 import re
 from typing import Any
 
-from ttt._parsing.diagrams import line_layouts, row_layouts
+from ttt._parsing.cells import cell_layouts, one_line_layouts
 from ttt._parsing.layouts import Layouts
 from ttt._parsing.marks import Marks, normalised
+from ttt._parsing.rows import choices_of_rows
 from ttt.errors import InvalidBoardError
 from ttt.rules import MOST_CELLS
 
 LONGEST_TEXT = 4 * 1024
 
 _LINE_END = re.compile(r"\r\n|[\n\r\x85\u2028\u2029]")
-_CODE_FENCE = re.compile(r"\A\s*```(?:[a-z]*\r?\n)?(.*)```\s*\Z|\A\s*`(.*)`\s*\Z", re.DOTALL)
+_CODE_FENCE = re.compile(r"`{1,3}(?:[ac-np-wyz][a-z]{0,15}\r?\n)?([^`]*)`{1,3}", re.DOTALL)
 _BRACKETED = re.compile(r"[\[(]([^\[\]()]*)[\])]")
 _LIST_ITEM = re.compile(r"""'[^']*'|"[^"]*"|[^\s,]+""")
+_BARS = str.maketrans(dict.fromkeys("│┃║¦╎╏┆┇┊┋", "|"))
 _TOO_MANY = f"a board has at most {MOST_CELLS} cells"
 
 
@@ -43,7 +45,7 @@ def layouts_of(source: Any, signs: Marks) -> Layouts:
     if any(row is not None for row in rows):
         return [[[_row(item, row, signs) for item, row in zip(items, rows, strict=True)]]]
     if _are_row_strings(items, signs):
-        return row_layouts([normalised(item).rstrip("\r\n") for item in items], signs)
+        return _diagram_layouts([_plain(normalised(item)).rstrip("\r\n") for item in items], signs)
     return [[[items]]]
 
 
@@ -77,23 +79,26 @@ def _are_row_strings(items: list[Any], signs: Marks) -> bool:
 
 
 def _text_layouts(text: str, signs: Marks) -> Layouts:
-    if fenced := _CODE_FENCE.match(text):
-        text = fenced[1] or fenced[2] or ""
+    if fenced := _CODE_FENCE.fullmatch(text.strip()):
+        text = fenced[1]
     if text.lstrip()[:1] in ("[", "(") and (items := _list_text(text)) is not None:
         return layouts_of(items, signs)
 
-    lines = _LINE_END.split(text)
-    written = [line for line in lines if line.strip()]
-    if len(written) == 1 and "/" in text:
-        rows = written[0].split("/")
-        closed = len(rows) > 3 and not rows[-1]
-        return row_layouts(rows[: len(rows) - closed], signs, drawn=False)
-    if "/" in text:
-        lines = [row for line in lines for row in line.removesuffix("/").split("/")]
-    layouts = row_layouts(lines, signs)
-    if len(written) == 1:
-        return line_layouts(written[0], signs) + layouts
-    return layouts + line_layouts(lines[0], signs) if not written else layouts
+    lines = _LINE_END.split(_plain(text))
+    written = [line for line in lines if line.strip()] or [line for line in lines if line]
+    if len(written) == 1 and "/" in written[0]:
+        return cell_layouts(written[0].removesuffix("/").split("/"), signs)
+    rows = [row for line in lines for row in line.removesuffix("/").split("/")]
+    layouts = _diagram_layouts(rows, signs)
+    return one_line_layouts(written[0], signs) + layouts if len(written) == 1 else layouts
+
+
+def _plain(text: str) -> str:
+    return text.translate(_BARS)
+
+
+def _diagram_layouts(lines: list[str], signs: Marks) -> Layouts:
+    return [group for rows in choices_of_rows(lines, signs) for group in cell_layouts(rows, signs)]
 
 
 def _list_text(text: str) -> list[Any] | None:
@@ -104,7 +109,7 @@ def _list_text(text: str) -> list[Any] | None:
         pass
     else:
         return items
-    if _BRACKETED.sub("", text).strip("[](), \t\r\n"):
+    if _BRACKETED.sub("", text).strip("[](), \t\r\n") or not _BRACKETED.search(text):
         return None
     groups = [_list_items(group) for group in _BRACKETED.findall(text)]
     if all(len(group) <= 1 for group in groups):

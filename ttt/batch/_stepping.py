@@ -108,7 +108,7 @@ def as_actions(actions: ArrayLike, n: int) -> Array:
 
 def advance(states: Array, moves: Array, forfeit: bool) -> Step:
     """Return the step from states that are known to be reachable and unfinished."""
-    n, facts = len(states), _facts()
+    n = len(states)
     step = Step(
         np.empty((n, 3, 3, 2), np.int8),
         np.empty((n, CELLS), np.int8),
@@ -117,11 +117,7 @@ def advance(states: Array, moves: Array, forfeit: bool) -> Step:
         np.empty(n, np.bool_),
         np.empty(n, np.uint32),
     )
-
-    def kernel(before: Array, actions: Array, seen: Array, mask: Array, *after: Array) -> bool:
-        legal = selfplay.step(facts, before, actions, *after, forfeit=forfeit)
-        return legal and selfplay.observe(facts, after[0], seen, mask)
-
+    kernel = partial(selfplay.step, _facts(), forfeit)
     explain = _check_cell if forfeit else _check_move
     run(kernel, [(states, np.uint32), (moves, np.int64)], step, (n,), explain)
     return step

@@ -39,17 +39,8 @@ def observe(facts: Buffer, states: Buffer, observations: Buffer, masks: Buffer) 
     return True
 
 
-def step(
-    facts: Buffer,
-    states: Buffer,
-    actions: Buffer,
-    following: Buffer,
-    rewards: Buffer,
-    done: Buffer,
-    final_states: Buffer,
-    *,
-    forfeit: bool,
-) -> bool:
+def step(facts: Buffer, forfeit: bool, states: Buffer, actions: Buffer, *outputs: Buffer) -> bool:
+    observations, masks, following, rewards, done, final_states = outputs
     facts = memoryview(facts)
     for i, (state, action) in enumerate(zip(memoryview(states), memoryview(actions), strict=True)):
         if not 0 <= action < CELLS:
@@ -61,10 +52,6 @@ def step(
             reward, over = -1, True
         else:
             return False
-        following[i], rewards[i], done[i], final_states[i] = (
-            0 if over else state,
-            reward,
-            over,
-            state,
-        )
-    return True
+        final_states[i], rewards[i], done[i] = state, reward, over
+        following[i] = 0 if over else state
+    return observe(facts, following, observations, masks)

@@ -1,0 +1,257 @@
+import json
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from strategies import boards
+
+from ttt import Board, InvalidBoardError, Player, Rules, positions
+
+SAMPLE = Board.from_moves([0, 1, 4, 8])  # XO./.X./..O
+
+
+def drawn(row, between=None, around=None, blank=" ", marks="XO"):
+    """Return a writer that draws each row by the format `row`, with those grid lines."""
+
+    def write(board):
+        lines = [row.format(*cells) for cells in board.to_list([blank, *marks])]
+        text = ("\n" if between is None else f"\n{between}\n").join(lines)
+        return text if around is None else f"{around}\n{text}\n{around}"
+
+    return write
+
+
+def labelled(top, row, labels):
+    def write(board):
+        rows = zip(labels, board.to_list(".XO"), strict=True)
+        return "\n".join([top, *(row.format(label, *cells) for label, cells in rows)])
+
+    return write
+
+
+def flat(board, marks):
+    return [mark for row in board.to_list(marks) for mark in row]
+
+
+def numbered(board, start):
+    return [str(mark or cell + start) for cell, mark in enumerate(board)]
+
+
+# These survive indentation and the loss of trailing spaces too.
+STURDY_TEXT = {
+    "str": str,
+    "notation": lambda board: board.notation,
+    "slashes and spaces": lambda board: board.notation.replace("/", " / "),
+    "nine characters": lambda board: "".join(flat(board, "-xo")),
+    "three words": lambda board: board.notation.replace("/", " "),
+    "three fields": lambda board: board.notation.replace("/", "|"),
+    "commas and semicolons": lambda board: ";".join(map(",".join, board.to_list("bxo"))),
+    "nine fields": lambda board: ",".join(flat(board, ["", "X", "O"])),
+    "nine floats": lambda board: " ".join(flat(board, ["0.0", "1.0", "2.0"])),
+    "digits": drawn("{}{}{}", blank="0", marks="12"),
+    "spaced digits": drawn("{} {} {}", blank="0", marks="12"),
+    "hyphens": drawn("{}{}{}", blank="-"),
+    "hyphens between rules": drawn("{} {} {}", "-----", blank="-"),
+    "underscores and bars": drawn("{}|{}|{}", blank="_"),
+    "tight grid": drawn("{}|{}|{}", "-+-+-"),
+    "grid": drawn(" {} | {} | {} ", "---+---+---"),
+    "grid of plain dashes": drawn("{} | {} | {}", "---------"),
+    "grid of hyphen cells": drawn("{} | {} | {}", "---------", blank="-"),
+    "grid of bars and dashes": drawn(" {} | {} | {} ", "---|---|---"),
+    "tall grid": drawn("   |   |\n {} | {} | {}\n   |   |", "-----------"),
+    "underlined grid": drawn("     |     |\n  {}  |  {}  |  {}", "_____|_____|_____"),
+    "underline in the row": drawn("_{}_|_{}_|_{}_", blank="_"),
+    "ascii box": drawn("| {} | {} | {} |", "+---+---+---+", "+---+---+---+"),
+    "line box": drawn("║ {} │ {} │ {} ║", "╟───┼───┼───╢", "╔═══╤═══╤═══╗"),
+    "frame": drawn("| {} {} {} |", None, "---------"),
+    "tight frame": drawn("|{}{}{}|", None, "+---+"),
+    "markdown": lambda board: "| | | |\n|-|-|-|\n" + drawn("|{}|{}|{}|")(board),
+    "markdown, no header": lambda board: drawn("|{}|{}|{}|")(board).replace(
+        "\n", "\n|:-:|:-:|:-:|\n", 1
+    ),
+    "brackets": drawn("[{}][{}][{}]"),
+    "printed rows": drawn("['{}', '{}', '{}']"),
+    "closing commas": drawn("{},{},{},", blank="."),
+    "csv": drawn("{},{},{}", blank=""),
+    "quoted csv": drawn('"{}";"{}";"{}"', blank=""),
+    "letters and numbers": labelled("  a b c", "{} {} {} {}", "123"),
+    "numbers and numbers": labelled("    0   1   2", "{} | {} | {} | {} |", "012"),
+    "emoji": drawn("{}{}{}", blank="⬜\ufe0f", marks=["❌", "⭕\ufe0f"]),
+    "symbols": drawn("{} {} {}", blank="・", marks="×○"),
+    "wide letters": drawn("{}\u3000{}\u3000{}", blank="＿", marks="ＸＯ"),
+    "code fence": lambda board: f"```text\n{board}\n```",
+    "json": lambda board: json.dumps(board.to_list([None, "X", "O"])),
+    "escaped json": lambda board: json.dumps(flat(board, "・×○")),
+    "python list": lambda board: repr(board.to_list([None, "x", "o"])),
+    "python row strings": lambda board: repr(list(map("".join, board.to_list(" XO")))),
+    "printed array": lambda board: str(np.array(board.to_list(), float)),
+    "numbered from 1": lambda board: "".join(numbered(board, 1)),
+}
+OTHER_FORMS = {
+    "spaces as cells": drawn("{}{}{}"),
+    "nine with spaces": lambda board: "".join(flat(board, " XO")),
+    "tabs": drawn("{}\t{}\t{}", blank=""),
+    "indented by a tab": drawn("\t{} {} {}", blank="."),
+    "a cell a line": lambda board: "\n".join(flat(board, ".XO")),
+    "row strings": lambda board: list(map("".join, board.to_list(" XO"))),
+    "nested lists": Board.to_list,
+    "flat tuple": lambda board: tuple(flat(board, ["", "x", "o"])),
+    "players": list,
+    "array": lambda board: np.array(board.to_list(), np.float32),
+    "array of text": lambda board: np.array(board.to_list(" XO")),
+    "list of arrays": lambda board: list(np.array(board.to_list())),
+    "numpy scalars": lambda board: list(np.array(flat(board, [0, 1, 2]))),
+}
+SOME = positions()[::97] + tuple(Board().play(cell) for cell in range(9))
+
+
+@pytest.mark.parametrize("form", STURDY_TEXT | OTHER_FORMS)
+def test_reads_each_form(form):
+    write = (STURDY_TEXT | OTHER_FORMS)[form]
+    for board in SOME:
+        assert Board.parse(write(board)) == board, write(board)
+
+
+@pytest.mark.parametrize("form", STURDY_TEXT)
+def test_the_way_text_was_saved_makes_no_difference(form):
+    for board in SOME[::3]:
+        text = STURDY_TEXT[form](board)
+        for saved in (
+            "\ufeff" + text.replace("\n", "\r\n") + "\r\n",
+            "\n" + re.sub(r"(?m)^", "    ", text) + "\n  ",
+            re.sub(r"(?m) +$", "", text),
+            text + " first=x",
+        ):
+            assert Board.parse(saved) == board, saved
+
+
+@pytest.mark.parametrize("row", ["{}{}{}", "    {}{}{}", "{} {} {}"])
+@pytest.mark.parametrize("trailing", [" ", ""])
+def test_spaces_as_cells_are_read_rightly_or_refused(row, trailing):
+    read = 0
+    for board in positions()[::13]:
+        text = drawn(row)(board)
+        saved = text if trailing else re.sub(r"(?m) +$", "", text)
+        if saved != text and list(map(len, saved.split("\n"))) == [3, 3, 3]:
+            continue  # what is left is another board, written out in full
+        try:
+            assert Board.parse(saved) == board, text
+        except InvalidBoardError:
+            continue
+        read += 1
+    assert read > 200
+
+
+@given(boards())
+def test_any_board_reads_back(board):
+    assert Board.parse(board.notation) == eval(repr(board)) == board
+    options = {"k": board.rules.k, "first": board.first}
+    rule = "\n" + "+".join(["---"] * board.rules.cols) + "\n"
+    grid = rule.join(" " + " | ".join(row) + " " for row in board.to_list(" XO"))
+    for source in (str(board), board.to_list(), np.array(board.to_list())):
+        assert Board.parse(source, **options) == board
+    if board.rules.rows > 3:  # else its outer bars could be the frame of a 3×3 board
+        assert Board.parse(grid, **options) == board
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "notation"),
+    [
+        ("X0..X...0", {}, "XO./.X./..O"),
+        ("0 | 1 | 2\n3 | X | 5\n6 | 7 | 8", {}, ".../.X./..."),
+        ("123/456/789", {}, ".../.../..."),
+        ("X--\n---\n--O", {}, "X../.../..O"),
+        ("X--\n---\n-O-\n--X", {}, "X../.../.O./..X"),
+        ("-----\n-----\n--X--\n-----\n-----", {}, "...../...../..X../...../....."),
+        ("XO\n X\n  O", {}, "XO./.X./..O"),
+        ("X,,,\n,O,,\n,,,", {}, "X.../.O../...."),
+        ([[1, -1, 0], [0, 1, 0], [0, 0, -1]], {"marks": (0, 1, -1)}, "XO./.X./..O"),
+        ("+1,-1,0,0,1.0,0,0,0,-1", {"marks": ("0", "1", "-1")}, "XO./.X./..O"),
+        ("1-10/010/00-1", {"marks": (0, 1, -1)}, "XO./.X./..O"),
+        ([0, 1, -1, -1, 0, -1, -1, -1, 1], {"marks": (-1, 0, 1)}, "XO./.X./..O"),
+        ("AB*/*A*/**B", {"marks": "*AB"}, "XO./.X./..O"),
+        ([True, False, *[None] * 7], {"marks": (None, True, False)}, "XO./.../..."),
+        ("O........", {"first": "o"}, "O../.../... first=O"),
+        ("O         first=O", {}, "O../.../... first=O"),
+        ("O.../..../.... k=4 first=O", {"k": 4}, "O.../..../.... k=4 first=O"),
+        ("XXX/XOO/XOO", {}, "XXX/XOO/XOO"),
+    ],
+)
+def test_reads(source, options, notation):
+    assert Board.parse(source, **options).notation == notation
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "cause"),
+    [
+        ("", {}, "no board"),
+        ([], {}, "no board"),
+        (None, {}, "not NoneType"),
+        ("XO..X...", {}, "8 cells"),
+        ("X" + "." * 15, {}, "16 cells"),
+        ("XO./.X/..O", {}, "row 2 is too short"),
+        ("XOX\nOX\nOXO", {}, "row 2 is too short"),
+        ("XO/..", {}, "at least 3 rows"),
+        ("XQ..X...O", {}, "'Q' is not a mark"),
+        ("X\x1b.......", {}, r"'\\x1b' is not a mark"),
+        ([0.5, *[0] * 8], {}, "0.5 is not a mark"),
+        ([float("nan"), *[0] * 8], {}, "nan is not a mark"),
+        ([True, *[False] * 8], {}, "True is not a mark"),
+        ([10**5000, *[0] * 8], {}, "is not a mark"),
+        ([[1, -1, 0], [0, 1, 0], [0, 0, -1]], {}, "ambiguous.*marks"),
+        ([2, *[0] * 8], {"marks": (0, 1, -1)}, "2 is not one of the given marks"),
+        ("0X.......", {}, "ambiguous.*number of its cell.*typed for O"),
+        ("X7.......", {}, "own cell's number"),
+        ("     \n  X  \n     ", {}, "ambiguous.*spaces"),
+        ("XX.......", {}, "X has 2 marks and O has 0"),
+        ("OO.X.....", {}, "O has more marks.*first=O"),
+        ("XXX/OOO/...", {}, "both players have a line"),
+        ("XXX/OO./O..", {}, "play went on after X won"),
+        ("OOO/XX./XX.", {}, "play went on after O won"),
+        ("XXX./O.O./XXX./O.OO", {"k": 3}, "X had won before its last move"),
+        (".........", {"k": 4}, "k must lie between"),
+        (".........", {"k": "3"}, "k must be an integer"),
+        (".........", {"first": "Q"}, "first must be X or O"),
+        (".........", {"marks": (0, 1, 1.0)}, "three different"),
+        (".........", {"marks": (0, 1)}, "three signs"),
+        ("O../.../... first=O", {"first": "X"}, "both first=O and first=X"),
+        ("/".join(["." * 9] * 9), {}, "at most 64 cells"),
+        (np.zeros((1000, 1000)), {}, "at most 64 cells"),
+        (np.zeros((3, 3, 2)), {}, "dimensions"),
+        ("." * 9 + " " * 4096, {}, "4 KiB"),
+        (["." * 3000] * 3, {}, "4 KiB"),
+        ("[" * 4000, {}, "not a mark"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else type(value).__name__,
+)
+def test_refuses_with_the_cause(source, options, cause):
+    with pytest.raises(InvalidBoardError, match=cause):
+        Board.parse(source, **options)
+
+
+def test_players_keep_their_meaning_beside_other_marks():
+    assert Board.parse([Player.X, Player.O, 0, 0, 2, 0, 0, 0, 1], marks=(0, 2, 1)) == SAMPLE
+
+
+def test_k_makes_other_rules():
+    assert Board.parse("X.../.O../..../....", k=3).rules == Rules(4, 4, 3)
+
+
+PIECES = [*"XO.-_ |/\n,;\t0123[]'+=`", "---", "\r\n", " k=3", " first=O", "│", "❌", "None", "-1"]
+SCRAPS = st.lists(st.sampled_from(PIECES), max_size=40).map("".join) | st.text(max_size=20)
+NESTED = st.recursive(st.none() | st.integers() | st.floats() | SCRAPS, st.lists, max_leaves=12)
+
+
+@settings(max_examples=300)
+@given(SCRAPS | NESTED)
+def test_anything_is_read_or_refused_in_printable_words(source):
+    try:
+        board = Board.parse(source)
+    except InvalidBoardError as error:
+        message = str(error)
+    else:
+        message = board.notation
+        assert Board.parse(message) == board
+    assert message.isprintable()

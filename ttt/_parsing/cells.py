@@ -1,0 +1,95 @@
+"""The ways in which rows of text may be cut into cells."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from ttt._parsing.layouts import Grid, Layouts, is_standard
+from ttt._parsing.marks import Marks
+
+_SEPARATORS = "|,;\t"
+
+
+def one_line_layouts(line: str, signs: Marks) -> Layouts:
+    """Return the layouts of a board with no rows: nine cells, or three groups of three."""
+    grids = list(chain(*cell_layouts([line], signs)))
+    for separator in (*_SEPARATORS, None):
+        if len(rows := line.split(separator)) == 3:
+            grids += filter(is_standard, chain(*cell_layouts(rows, signs)))
+    return [grids]
+
+
+def cell_layouts(rows: list[str], signs: Marks) -> Layouts:
+    """Return the ways to cut these rows into cells."""
+    separator = next((char for char in _SEPARATORS if any(char in row for row in rows)), None)
+    layouts: Layouts = []
+    if separator in (None, "\t"):  # a tab may be mere indentation
+        words = [row.split() for row in rows]
+        if all(len(row) <= 1 for row in words):
+            words = [signs.split("".join(row)) for row in words]
+        layouts += [[words], list(_with_spaces_as_cells([row.expandtabs() for row in rows], signs))]
+    if separator is None:
+        return layouts
+
+    fields = [[field.strip() for field in row.split(separator)] for row in rows]
+    # Where every cell shows, a blank field at the edge is indentation or a closing separator.
+    shown = [row.strip().removesuffix(separator).split(separator) for row in rows]
+    if all(len(row) > 1 and all(map(str.strip, row)) for row in shown) and len(shown[0]) in (3, 9):
+        layouts.insert(0, [[[field.strip() for field in row] for row in shown]])
+    if separator != "|" or not all(len(row) > 2 and row[0] == row[-1] == "" for row in fields):
+        return [[fields], *layouts]
+
+    # The outer bars are a frame, unless there is room for a cell beyond each.
+    framed = _framed_layouts([row.strip()[1:-1] for row in rows], signs)
+    if all(row[0] == row[-1] == " " for row in rows):
+        return [[fields], *framed]
+    if any(map(is_standard, chain(*framed))):
+        return framed
+    return [*framed, [fields]]
+
+
+def _framed_layouts(rows: list[str], signs: Marks) -> Layouts:
+    if any("|" in row for row in rows):
+        return [[[[field.strip() for field in row.split("|")] for row in rows]]]
+    if all(len(row) > 4 and row[0] == row[-1] == " " for row in rows):
+        rows = [row[1:-1] for row in rows]
+    if all(len(row) == 5 and row[1] == row[3] == " " for row in rows):
+        rows = [row[::2] for row in rows]  # within a frame, leading spaces are no indentation
+    return cell_layouts(rows, signs)
+
+
+def _with_spaces_as_cells(rows: list[str], signs: Marks) -> Iterator[Grid]:
+    text = "".join(rows)
+    if " " not in text:
+        return
+    if len(rows) == 1 or any(map(signs.is_filler, text.replace(" ", ""))):
+        # Where empty cells show, a space is one only if that makes exactly 3×3.
+        exact = [list(row) for row in rows]
+        if len(rows) == 1 or is_standard(exact):
+            yield exact
+        return
+    for cut in _without_margin(rows):
+        yield [list(row) for row in cut]
+        if len(cut[0]) % 2 and not any(row[1::2].strip() for row in cut):
+            yield [list(row[::2]) for row in cut]  # every second space separates
+
+
+def _without_margin(rows: list[str]) -> Iterator[list[str]]:
+    """Yield the rows at one width, with each indentation that they may have removed."""
+    width = max(map(len, rows))
+    indent = min((len(row) - len(row.lstrip()) for row in rows if row.strip()), default=width)
+    spans = (3, 5) if len(rows) == 3 else ()  # "XO " and "X O  "
+    if all(len(row) == width for row in rows):
+        yield rows
+        yield from ([row[-span:] for row in rows] for span in spans if 0 < width - span <= indent)
+        if width in spans or any(row.endswith(" ") for row in rows):
+            return
+    # Editors drop trailing spaces. A space that is left shows that spaces are cells here.
+    for margin in {0, indent}:
+        cut = [row[margin:] for row in rows]
+        for span in spans:
+            # If the margin had to be guessed, only a full row shows where the board begins.
+            fits = width - margin == span or (width < span and not margin)
+            filled = [row.ljust(span) for row in cut]
+            is_cells = span == 3 or not any(row[1::2].strip() for row in filled)
+            if fits and is_cells and any(" " in row for row in cut):
+                yield filled

@@ -1,0 +1,124 @@
+"""Finds the board in one row of a file."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from ttt._parsing.marks import Marks
+from ttt.board import Board
+from ttt.errors import InvalidBoardError
+from ttt.player import Player
+
+_SEPARATOR = re.compile(r"[,;\t|]")
+_QUOTED = re.compile(r'"[^"]*"')
+_WORD = re.compile(r'"([^"]*)"|\'([^\']*)\'|(\S+(?:\s+(?:k|first) ?= ?\S*)*)', re.IGNORECASE)
+_COMMENT = re.compile(r'\s*"?(#|%|//|@(relation|attribute|data)\b)', re.IGNORECASE)
+_ROW_LABELS = ("", "#", "id", "index", "no", "row", "unnamed: 0")
+_REMEMBERED = 1 << 13  # more than the 3×3 positions
+_LONGEST_REMEMBERED = 256
+
+
+class RowReader:
+    """Reads rows with the command's options, and with what the file's header says."""
+
+    def __init__(self, k: int | None, first: Player | None, marks: Sequence[str] | None) -> None:
+        self._k, self._first, self._marks = k, first, marks
+        self._signs = Marks(marks)
+        self._label_columns = 0
+        self._columns: dict[str, int] = {}
+        self._is_sign = lru_cache(256)(self._signs.is_sign)
+        self._remembered = lru_cache(_REMEMBERED)(self.parse)
+
+    def parse(self, source: str | tuple[str, ...], k: str = "", first: str = "") -> Board:
+        """Parse with the command's options, and any that the row's own columns give."""
+        options = "".join(f" {name}={v}" for name, v in (("k", k), ("first", first)) if v)
+        if options:
+            source = (source if isinstance(source, str) else "|".join(source)) + options
+        return Board.parse(source, k=self._k, first=self._first, marks=self._marks)
+
+    def board(self, row: str) -> Board:
+        """Return the row's board, or raise `InvalidBoardError`."""
+        parse = self._remembered if len(row) <= _LONGEST_REMEMBERED else self.parse
+        fields = split(row)
+        named = {name: "".join(fields[i : i + 1]) for name, i in self._columns.items()}
+        k, first = named.get("k", "").strip(), named.get("first", "").strip()
+        if named.get("board") and len(fields) > 1:
+            return parse(named["board"], k, first)
+
+        cells = tuple(fields[self._label_columns :][:9])
+        is_short = len(row) <= _LONGEST_REMEMBERED
+        signs = sum(map(self._is_sign if is_short else self._signs.is_sign, cells))
+        if signs == 9:
+            return parse(cells, k, first)
+        sources = [field for field in fields if len(field) >= 9 and self._mostly_marks(field)]
+        # Beside a board in letters, a long number is some other column.
+        sources = [field for field in sources if not field.strip().isdigit()] or sources
+        try:
+            return parse(row if len(fields) > 1 or '"' not in row else fields[0], k, first)
+        except InvalidBoardError:
+            if len(sources) > 1:
+                raise InvalidBoardError(
+                    "several fields look like a board; name the right column 'board' in a header"
+                ) from None
+            if not sources and (len(cells) < 9 or signs < 5):
+                raise
+        return parse(sources[0] if sources else cells, k, first)
+
+    def is_heading(self, row: str) -> bool:
+        """Return whether a line on top is a title or a header, and not an attempt at a board."""
+        words = [field.strip() for field in split(row) if field.strip()]
+        for start in (0, 1):
+            numbers = [str(start + i) for i in range(min(len(words), 9))]
+            if words[:9] == numbers and len(words) in (1, *range(9, len(words) + 1)):
+                return True
+        if not row.strip("-_ "):
+            return len(row.strip()) != 9  # a title's underline, or the empty board
+        if 2 * sum(map(self._signs.is_sign, words[:9])) > len(words[:9]) > 2:
+            return False
+        return not any(
+            self._mostly_marks(text) for text in (row, *words) if len(text) >= 8 or text is row
+        )
+
+    def learn_columns(self, heading: str) -> None:
+        names = [field.strip().lower() for field in split(heading)]
+        labels = next((i for i, name in enumerate(names) if name not in _ROW_LABELS), 0)
+        has_cells = sum(map(bool, names[labels:])) >= 9
+        if has_cells or ("board" in names and (_SEPARATOR.search(heading) or len(names) == 1)):
+            self._label_columns = labels if has_cells else 0
+            self._columns = {n: names.index(n) for n in ("board", "k", "first") if n in names}
+
+    def _mostly_marks(self, text: str) -> bool:
+        chars = [char for char in text[:200].split("=")[0] if char not in " /|,;\t'\"[]"]
+        if re.search("[3-9]", text) and not re.search("[XOxo]", text) and "/." not in text:
+            return False  # a date or a number
+        return 2 * sum(map(self._is_sign, chars)) > len(chars)
+
+
+def is_blank(row: str) -> bool:
+    return not row.strip(' \t,;"\xa0')
+
+
+def is_comment(row: str) -> bool:
+    return bool(_COMMENT.match(row))
+
+
+def split(row: str) -> list[str]:
+    """Return the fields, by the first separator outside quotes, or else by spaces."""
+    quoted = '"' in row
+    found = _SEPARATOR.search(_QUOTED.sub("", row) if quoted else row)
+    if not found:
+        return list(_words(row))
+    separator = found[0]
+    if separator == "|" and row.count("|") >= 10 and row.strip()[0] == row.strip()[-1] == "|":
+        row = row.strip()[1:-1]
+    if not quoted:
+        return row.split(separator)
+    try:
+        return next(csv.reader([row], delimiter=separator, skipinitialspace=True))
+    except csv.Error:
+        return [row]
+
+
+def _words(row: str) -> Iterator[str]:
+    return (match[match.lastindex or 0] for match in _WORD.finditer(row))
