@@ -1,0 +1,125 @@
+"""Line mode, and the game's options."""
+
+import io
+import re
+import subprocess
+import sys
+
+import pytest
+
+from ttt.cli import main
+
+
+@pytest.fixture
+def play(monkeypatch, capsys):
+    def play(typed, *options):
+        data = typed if isinstance(typed, bytes) else typed.encode()
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        assert main(options) == 0
+        return capsys.readouterr().out
+
+    return play
+
+
+def answers(output):
+    return re.findall(r"^AI -> (\d+)$", output, re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    "typed", ["72386\n", "7 2 3\t8 6", "7\r\n2\r\n\r\n3\r\n8\r\n6\r\n", "\ufeffb3 C1 a2 86"]
+)
+def test_the_ways_to_write_moves(play, typed):
+    output = play(typed)
+    assert answers(output) == ["4", "1", "0", "5"]
+    assert output.endswith("O O X\nX O O\nX X X\n\nYou win!\n")
+
+
+@pytest.mark.parametrize(
+    ("typed", "options", "log", "ending"),
+    [
+        ("013", [], "426", "You fail!"),
+        ("01657", [], "4238", "Draw."),
+        ("83497", ["--keys", "1-9"], "5216", "You win!"),
+        ("29431", ["--keys", "numpad"], "5876", "You win!"),
+        ("72386", ["--side", "o", "--first", "o"], "4105", "You win!"),
+        ("03142", ["--opponent", "human"], "", "X wins!"),
+    ],
+)
+def test_endings_and_options(play, typed, options, log, ending):
+    output = play(typed, *options)
+    assert answers(output) == list(log)
+    assert output.splitlines()[-1] == ending
+
+
+@pytest.mark.parametrize("options", [["--side", "o"], ["--first", "o"]])
+def test_the_ai_begins(play, options):
+    assert answers(play("", *options)) == ["4"]
+
+
+def test_a_seed_decides_the_game(play):
+    def game(seed):
+        return play("012345678 r 876543210", "--opponent", "random", "--seed", seed)
+
+    assert game("1") == game("1") != game("2")
+
+
+def test_a_refused_move_is_explained_and_the_game_goes_on(play):
+    output = play(b"u 7 4 9 z9 -1 \xff \x1b[2J 2386 0 a")
+    assert "There is no move to take back.\n" in output
+    assert "Cell 4 is already taken by O.\n" in output
+    for word in ("9", "z9", "-1", "\ufffd", r"\x1b[2J"):
+        assert f"'{word}' is not a cell: type 0-8 or a1-c3.\n" in output
+    assert output.endswith("You win!\n" + "The game is over: r starts another.\n" * 2)
+
+
+def test_commands(play):
+    output = play("? 723 a 86 u 6 r q 4")
+    assert "u takes back a turn" in output
+    assert "loss in 2: 5 6\nwin in 3: 8\n" in output
+    assert "Score: You 1, AI 0, drawn 0\n" in output
+    assert answers(output) == ["4", "1", "0", "5"]
+
+
+@pytest.mark.parametrize(("size", "name"), [("8x8", "h8"), ("3x21", "u3"), ("21x3", "c21")])
+def test_digits_are_one_move_on_a_larger_board(play, size, name):
+    output = play(f"12 {name} 99", "--size", size, "--opponent", "human")
+    assert "Type 0-" in output
+    assert output.count("X") == 2
+    assert output.count("O") == 1
+    assert f"or a1-{name}.\n" in output
+    assert max(map(len, output.splitlines())) <= 80
+
+
+def test_the_longest_line(play, monkeypatch, capsys):
+    assert answers(play("7".ljust(64 * 1024) + "\r\n2")) == ["4", "1"]
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"7".ljust(64 * 1024 + 1))))
+    assert main([]) == 1
+    output, errors = capsys.readouterr()
+    assert "64 KiB" in errors
+    assert not answers(output)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--opponent nobody", "no opponent named 'nobody'; choose from classic,"),
+        ("--opponent tricky --size 4x4", "tricky plays 3x3 only; choose from random,"),
+        ("--keys numpad --size 4x4", "numpad layout is for 3x3 only"),
+        ("--keys abc", "invalid choice"),
+        ("--side z", "choose x or o"),
+        ("--size 9x9", "at most 64 cells"),
+    ],
+)
+def test_bad_usage(capsys, options, cause):
+    with pytest.raises(SystemExit) as ending:
+        main(options.split())
+    assert ending.value.code == 2
+    assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("pipeline", ["{} </dev/null", "{} <&-", "yes 4 r | {} | head -n 1"])
+def test_empty_and_closed_streams_end_it_quietly(pipeline):
+    command = pipeline.format(f"'{sys.executable}' -m ttt")
+    result = subprocess.run(command, shell=True, capture_output=True, timeout=20)
+    assert (result.returncode, result.stderr) == (0, b"")
+    assert result.stdout.startswith(b"3 in a row wins")

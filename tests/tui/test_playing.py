@@ -1,0 +1,198 @@
+"""The real game, played through a terminal."""
+
+from contextlib import contextmanager
+
+import pytest
+from terminal import DOWN, LEFT, RIGHT, UP, centre, painted, ttt
+
+
+@contextmanager
+def started(*options, **settings):
+    with ttt(*options, **settings) as terminal:
+        terminal.sees("? help")
+        yield terminal
+
+
+def cursor_reaches(terminal, cell):
+    terminal.until(lambda: painted(terminal, "blue") == [cell])
+
+
+def shows_keys(terminal, keys):
+    """Wait for the keys in the nine cells, where a dot stands for a cell without one."""
+
+    def shown():
+        middles = (terminal.at(*centre(cell)).data for cell in range(9))
+        return "".join(char if char.isdigit() else "." for char in middles)
+
+    terminal.until(lambda: shown() == keys)
+
+
+def shows_score(terminal, you, ai, drawn):
+    expected = [[str(count)] for count in (you, ai, drawn)]
+    terminal.until(lambda: [terminal.row(y)[50:].split()[-1:] for y in (3, 4, 5)] == expected)
+
+
+def test_the_first_screen():
+    with started() as terminal:
+        assert terminal.row(0).startswith("┌" + "┬".join(["─" * 15] * 3) + "┐ ")
+        assert terminal.row(21).startswith("└" + "┴".join(["─" * 15] * 3) + "┘ ")
+        shows_keys(terminal, "012345678")
+        assert sum(terminal.at(y, x).bg == "blue" for y in range(22) for x in range(49)) == 15 * 6
+        assert painted(terminal, "blue") == [0]
+        terminal.send(" ")
+        assert terminal.exit_code() == 0
+
+
+@pytest.mark.parametrize(
+    ("keys", "message", "colour", "cells", "score"),
+    [
+        ("72386", "You win!", "green", [6, 7, 8], (1, 0, 0)),
+        ("013", "You fail!", "red", [2, 4, 6], (0, 1, 0)),
+        ("01657", "Draw.", "red", list(range(9)), (0, 0, 1)),
+    ],
+)
+def test_an_ending_is_coloured_and_scored_once(keys, message, colour, cells, score):
+    with started() as terminal:
+        terminal.send(keys)
+        terminal.sees(message)
+        assert painted(terminal, colour) == cells
+        assert painted(terminal, "blue") == []
+        shows_score(terminal, *score)
+        terminal.send("u")
+        shows_score(terminal, 0, 0, 0)
+        terminal.send(keys[-1] + "\r")
+        terminal.sees("The game is over")
+        terminal.send("rr" + keys)
+        shows_score(terminal, *(2 * count for count in score))
+
+
+def test_the_pane_logs_each_answer():
+    with started() as terminal:
+        terminal.send("72386")
+        terminal.sees("You win!")
+        log = [terminal.row(y)[50:].strip() for y in range(7, 12)]
+        assert log == ["AI -> 4", "AI -> 1", "AI -> 0", "AI -> 5", ""]
+
+
+def test_the_cursor_moves_and_stops_at_the_edges():
+    with started() as terminal:
+        walk = [(UP + LEFT + RIGHT, 1), (RIGHT * 3 + DOWN, 5), ("jjjh", 7), ("hhk", 3), ("l", 4)]
+        for keys, cell in [*walk, ("\x1b[A", 1), ("\x1b[99;7~" + DOWN, 4)]:
+            terminal.send(keys)
+            cursor_reaches(terminal, cell)
+        terminal.send("\r")
+        shows_keys(terminal, ".123.5678")
+
+
+@pytest.mark.parametrize(
+    ("layout", "key", "answer", "keys_left"),
+    [
+        ("0-8", "4", "0", ".123.5678"),
+        ("1-9", "5", "1", ".234.6789"),
+        ("numpad", "5", "7", ".894.6123"),
+    ],
+)
+def test_key_layouts(layout, key, answer, keys_left):
+    with started("--keys", layout) as terminal:
+        terminal.send(key + answer)
+        terminal.sees(f"AI -> {answer}", f"Cell {answer} is already taken by O.")
+        shows_keys(terminal, keys_left)
+        cursor_reaches(terminal, 0)
+        terminal.send("9" if layout == "0-8" else "0")
+        terminal.sees("is not a cell")
+
+
+def test_a_click_marks_a_cell_and_a_grid_line_does_not():
+    with started() as terminal:
+        terminal.click(7, 16)
+        terminal.click(5, 60)
+        terminal.click(*centre(7))
+        terminal.sees("AI -> 4")
+        terminal.click(1, 47)
+        shows_keys(terminal, "0..3.56.8")
+        cursor_reaches(terminal, 2)
+        terminal.click(*centre(4))
+        terminal.sees("Cell 4 is already taken by O.")
+
+
+def test_undo_and_restart_when_the_ai_begins():
+    with started("--side", "o") as terminal:
+        terminal.send("u")
+        terminal.sees("AI -> 4", "There is no move to take back.")
+        for key in "ur":
+            terminal.send("0")
+            terminal.sees("AI -> 1")
+            terminal.send(key)
+            shows_keys(terminal, "0123.5678")
+            terminal.sees("AI -> 4", without=["AI -> 1"])
+
+
+def test_two_people():
+    with started("--opponent", "human", "--first", "o") as terminal:
+        terminal.sees("O to move")
+        terminal.send("038u142")
+        terminal.sees("O wins!", "O -> 0", "X -> 3", without=["-> 8"])
+        assert painted(terminal, "green") == [0, 1, 2]
+
+
+def test_analysis_follows_the_game_until_it_is_turned_off():
+    def hints():
+        return [terminal.row(y + 1)[x - 7 : x + 8].strip() for y, x in map(centre, (5, 6, 8))]
+
+    with started() as terminal:
+        terminal.send("a")
+        terminal.until(lambda: hints() == ["draw"] * 3)
+        terminal.send("723")
+        terminal.until(lambda: hints() == ["loss in 2", "loss in 2", "win in 3"])
+        terminal.send("a")
+        terminal.until(lambda: hints() == [""] * 3)
+
+
+def test_help_opens_and_enter_only_closes_it():
+    with started() as terminal:
+        terminal.send("?")
+        terminal.sees("take back a turn", "hjkl")
+        terminal.send("\rl")
+        cursor_reaches(terminal, 1)
+        terminal.sees("Tic-tac-toe", without=["hjkl", "AI ->"])
+
+
+def test_a_small_window_gets_a_small_board():
+    with started(rows=12, cols=40) as terminal:
+        terminal.click(7, 10)
+        terminal.send("2386")
+        terminal.sees("You win!", "AI -> 5", "└──────┴──────┴──────┘")
+
+
+def test_shrinking_to_one_row_and_back_keeps_the_game():
+    with started() as terminal:
+        terminal.send("72")
+        terminal.sees("AI -> 1")
+        terminal.resize(1, 80)
+        terminal.sees("AI -> 1  Your move")
+        terminal.send("3")
+        terminal.sees("AI -> 0")
+        terminal.resize(24, 80)
+        shows_keys(terminal, ".....56.8")
+        terminal.send("86")
+        terminal.sees("You win!")
+
+
+def test_the_engine_answers_on_a_larger_board():
+    with started("--size", "4x5", "--k", "3") as terminal:
+        terminal.send("12")
+        terminal.sees("Cell 12: Enter marks it", "3 in a row", "AI (engine)")
+        terminal.send("\r")
+        terminal.sees("AI -> ", "Your move")
+
+
+def test_the_game_answers_keys_and_quits_while_a_search_runs():
+    with started("--size", "8x8", "--k", "5", "--opponent", "perfect") as terminal:
+        terminal.send("a")
+        terminal.sees("of 64 proved...")
+        terminal.send("27\r")
+        terminal.sees("AI is thinking...")
+        terminal.send("\r")
+        terminal.sees("Wait: AI is thinking.")
+        terminal.send("q")
+        assert terminal.exit_code() == 0

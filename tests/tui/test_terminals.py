@@ -1,0 +1,118 @@
+"""Poor terminals, and every way out."""
+
+import os
+import signal
+import time
+from pathlib import Path
+
+import pytest
+from terminal import Terminal, corners, ttt
+
+LEAVE_SCREEN, SHOW_CURSOR, MOUSE_OFF = b"\x1b[?1049l", b"\x1b[?25h", b"\x1b[?1000l"
+WITHOUT_CURSES = "import sys; sys.modules['_curses'] = None; import ttt.cli;"
+
+
+@pytest.mark.parametrize("settings", [{"TERM": "vt100"}, {"NO_COLOR": "1"}], ids=str)
+def test_without_colour_the_cursor_and_the_line_still_show(settings):
+    def reversed_cells():
+        return [cell for cell, corner in enumerate(corners(terminal)) if corner.reverse]
+
+    with ttt(**settings) as terminal:
+        terminal.until(lambda: reversed_cells() == [0])
+        terminal.send("72386")
+        terminal.sees("You win!")
+        assert reversed_cells() == [6, 7, 8]
+        characters = [terminal.at(y, x) for y in range(24) for x in range(80)]
+        assert {colour for char in characters for colour in (char.fg, char.bg)} == {"default"}
+        terminal.send("q")
+        assert terminal.exit_code() == 0
+
+
+def test_the_c_locale_gets_ascii():
+    with ttt(LC_ALL="C") as terminal:
+        terminal.sees("Your move")
+        terminal.send("72386")
+        terminal.sees("You win!", "+---------------+", "XX     XX", "OOOOO")
+        assert terminal.output.isascii()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "term"),
+    [
+        (["-m", "ttt"], "dumb"),
+        (["-m", "ttt"], "no-such-terminal"),
+        (["-m", "ttt"], None),
+        (["-m", "ttt", "--plain"], "screen"),
+        (["-c", WITHOUT_CURSES + "sys.exit(ttt.cli.main([]))"], "screen"),
+    ],
+)
+def test_line_mode_serves_where_curses_cannot(arguments, term):
+    with Terminal(*arguments, TERM=term) as terminal:
+        terminal.sees("Your move:")
+        terminal.send("72386\n")
+        terminal.sees("You win!", "r plays again")
+        terminal.send("\x04")
+        assert terminal.exit_code() == 0
+        assert b"\x1b" not in terminal.output
+
+
+def test_embedding_without_curses_says_what_to_install():
+    with Terminal("-c", WITHOUT_CURSES + "from ttt.tui import GameView") as terminal:
+        assert b"windows-curses" in terminal.process.stderr.read()
+
+
+@pytest.mark.parametrize(
+    ("way_out", "code"),
+    [("q", 0), ("\x03", 130), (signal.SIGTERM, 143), (signal.SIGHUP, 129), (signal.SIGQUIT, 131)],
+)
+def test_the_terminal_is_restored(way_out, code):
+    with ttt() as terminal:
+        terminal.sees("q quit")
+        drawn = len(terminal.output)
+        if isinstance(way_out, str):
+            terminal.send(way_out)
+        else:
+            terminal.process.send_signal(way_out)
+        assert terminal.exit_code() == code
+        for sequence in (LEAVE_SCREEN, SHOW_CURSOR, MOUSE_OFF):
+            assert sequence in terminal.output[drawn:]
+
+
+def test_ctrl_c_in_line_mode():
+    with ttt("--plain") as terminal:
+        terminal.sees("Your move:")
+        terminal.send("\x03")
+        assert terminal.exit_code() == 130
+
+
+def test_a_hang_up_ends_the_game():
+    with ttt() as terminal:
+        terminal.sees("q quit")
+        terminal.hang_up()
+        # The end of input and the signal race each other.
+        assert terminal.exit_code() in (0, 129, -signal.SIGHUP)
+
+
+@pytest.mark.parametrize("options", [[], ["--size", "8x8", "--opponent", "perfect", "--side", "o"]])
+def test_a_closed_terminal_ends_the_game_without_any_signal(options):
+    program = "import signal, ttt.cli; signal.signal(signal.SIGHUP, signal.SIG_IGN); ttt.cli.main()"
+    with Terminal("-c", program, *options) as terminal:
+        terminal.sees("q quit")
+        terminal.hang_up()
+        assert terminal.exit_code() == 0
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/self/status"), reason="needs Linux's /proc")
+def test_waiting_for_a_key_never_wakes_the_process():
+    def slept_through():
+        before = status.read_text()
+        time.sleep(0.3)  # several of the polls that a thinking agent needs
+        return "State:\tS" in before and switches(before) == switches(status.read_text())
+
+    def switches(text):
+        return [line for line in text.splitlines() if "ctxt_switches" in line]
+
+    with ttt("--size", "4x4", "--opponent", "easy", "--side", "o") as terminal:
+        status = Path(f"/proc/{terminal.process.pid}/status")
+        terminal.sees("AI -> ", "Your move")
+        terminal.until(slept_through)

@@ -1,0 +1,306 @@
+"""`GameView` as a host uses it, in real curses windows that never reach a terminal."""
+
+import curses
+import os
+import queue
+import re
+import threading
+import time
+
+import pytest
+
+import ttt.tui
+from ttt import Board, Game, Player, Rules, agents, analyze
+from ttt.tui import GameView
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _curses():
+    output, (master, slave) = os.dup(1), os.openpty()
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in {"TERM": "vt100", "LINES": "50", "COLUMNS": "150"}.items():
+            patch.setenv(name, value)
+        os.dup2(slave, 1)
+        curses.initscr()
+        curses.endwin()  # windows still work
+        os.dup2(output, 1)
+    for descriptor in (output, master, slave):
+        os.close(descriptor)
+
+
+def new_view(game=None, **options):
+    return GameView(curses.newwin(24, 80), game, **options)
+
+
+def text_of(window):
+    rows = range(window.getmaxyx()[0])
+    return "\n".join(window.instr(y, 0).decode(window.encoding) for y in rows)
+
+
+def drawn(view):
+    view.draw()
+    return text_of(view.window)
+
+
+def score(view):
+    return [int(count) for count in re.findall(r"(?:You|AI \(\w+\)|Drawn) +(\d+)", drawn(view))]
+
+
+def press(view, keys):
+    for key in keys:
+        assert view.handle_key(key)
+        view.update()
+
+
+def until(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+def settle(view):
+    until(lambda: (view.update(), not view.thinking)[1])
+
+
+class SlowAgent:
+    """Thinks until the test gives it an answer."""
+
+    def __init__(self):
+        self._questions = queue.Queue()
+
+    def __call__(self, board):
+        answers = queue.Queue()
+        self._questions.put((answers, threading.current_thread()))
+        return answers.get(timeout=20)
+
+    def answer_oldest(self, move):
+        answers, thread = self._questions.get(timeout=20)
+        answers.put(move)
+        thread.join()
+
+
+def test_the_public_names():
+    assert [name for name in dir(ttt.tui) if name in ttt.tui.__all__] == ["GameView", "run"]
+    assert not hasattr(ttt.tui, "Match")
+
+
+def test_a_built_in_agent_answers_within_update():
+    view = new_view()
+    assert not view.update()
+    assert view.handle_key(ord("6"))
+    assert view.game.moves == (6,)
+    assert view.update()
+    assert view.game.moves == (6, 4)
+    assert not view.thinking
+    assert not view.update()
+
+
+def test_keys_come_as_codes_characters_or_names():
+    view = new_view(agents={})
+    press(view, [curses.KEY_DOWN, 10, "KEY_RIGHT", "\r", ord("l"), curses.KEY_ENTER])
+    assert view.game.moves == (3, 4, 5)
+
+
+@pytest.mark.parametrize("key", ["q", " ", "\t", "", "12", "é", 27, -1, curses.KEY_RESIZE, 2**70])
+def test_other_keys_are_left_to_the_host(key):
+    assert not new_view().handle_key(key)
+
+
+def test_clicks_are_in_screen_coordinates():
+    view = GameView(curses.newwin(24, 80, 10, 30), agents={})
+    assert not any(view.handle_click(*place) for place in [(1, 1), (10, 30), (12, 100), (40, 35)])
+    assert view.handle_click(11, 31)
+    assert view.handle_click(30, 77)
+    assert view.game.moves == (0, 8)
+
+
+@pytest.mark.parametrize("key", "ur")
+def test_an_answer_made_stale_is_dropped(key):
+    agent = SlowAgent()
+    view = new_view(agents={"o": agent})
+    press(view, "01")
+    assert view.thinking
+    assert view.game.moves == (0,)
+    press(view, key)
+    assert not view.thinking
+    agent.answer_oldest(8)
+    press(view, "0")
+    assert view.game.moves == (0,)
+    agent.answer_oldest(5)
+    assert view.update()
+    assert view.game.moves == (0, 5)
+
+
+def test_an_answer_is_dropped_when_the_host_has_changed_the_game():
+    agent = SlowAgent()
+    view = new_view(agents={Player.O: agent})
+    press(view, "0")
+    agent.answer_oldest(8)
+    view.game.pop()
+    view.game.push(1)
+    assert not view.update()
+    agent.answer_oldest(2)
+    assert view.update()
+    assert view.game.moves == (1, 2)
+
+
+def test_close_stops_a_search_and_an_analysis():
+    before = set(threading.enumerate())
+    views = [new_view(Game(Board(Rules(8, 8, 5))), agents={s: agents.perfect()}) for s in "xo"]
+    for view in views:
+        press(view, "a")
+        assert view.thinking
+    threads = set(threading.enumerate()) - before
+    assert len(threads) == 2
+    for view in views:
+        view.close()
+        assert not view.update()
+        assert not view.thinking
+    until(lambda: not any(thread.is_alive() for thread in threads))
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        (RuntimeError("no \x1b[2J\0 idea"), r"RuntimeError: no \x1b[2J\x00 idea"),
+        (SystemExit(3), "SystemExit: 3"),
+        (0, "already taken"),
+        (9, "off the board"),
+        (None, "NoneType"),
+    ],
+)
+def test_a_failing_agent_leaves_the_game_whole_and_is_asked_again_on_enter(fault, cause):
+    replies = [4, fault]
+
+    def agent(board):
+        if isinstance(reply := replies.pop(), BaseException):
+            raise reply
+        return reply
+
+    view = new_view(agents={"o": agent})
+    press(view, "0")
+    settle(view)
+    assert not view.update()
+    assert view.game.moves == (0,)
+    assert cause in " ".join(drawn(view).split())
+    press(view, "\n")
+    settle(view)
+    assert view.game.moves == (0, 4)
+    assert cause not in drawn(view)
+
+
+def test_two_agents_play_each_other():
+    view = new_view(agents={"x": agents.perfect(), "o": agents.perfect()})
+    settle(view)
+    assert "Draw." in drawn(view)
+
+
+def test_the_log_and_the_score_follow_the_hosts_changes():
+    game = Game()
+    view = new_view(game)
+    press(view, "7238")
+    game.push(6)
+    assert "You win!" in drawn(view)
+    view.game = game.copy()
+    assert score(view) == [1, 0, 0]
+    view.game = game
+    game.pop()
+    game.pop()
+    assert score(view) == [0, 0, 0]
+    assert "AI -> 5" not in drawn(view)
+    view.update()
+    press(view, "6")
+    view.game = Game()
+    assert score(view) == [1, 0, 0]
+
+
+def test_restart_returns_the_hosts_game_to_its_own_start():
+    start = Board.parse("X../.O./...")
+    game = Game(start)
+    press(new_view(game), "8r")
+    assert game.board == start
+
+
+def test_the_default_opponent_and_the_cursor_follow_a_game_of_another_size():
+    view = new_view(Game(Board(Rules(5, 5))))
+    press(view, "24")
+    assert "AI (engine)" in drawn(view)
+    view.game = Game()
+    press(view, "\n")
+    assert view.game.moves == (0, 4)
+
+
+def test_typing_a_number_on_a_larger_board():
+    view = new_view(Game(Board(Rules(5, 5))), agents={}, keys="1-9")
+    press(view, "25\n3\n27\n")
+    assert "'27' is not a cell" in drawn(view)
+    press(view, "1\x7f7\n")
+    assert view.game.moves == (24, 2, 6)
+
+
+def test_analysis_of_a_larger_board_arrives_in_the_background():
+    board = Board.from_moves([5, 0, 6, 4], Rules(3, 4, 3))
+    view = new_view(Game(board), agents={})
+    press(view, "a")
+    settle(view)
+    words = {None: "draw", Player.X: "win in {}", Player.O: "loss in {}"}
+    expected = [words[winner].format(plies) for winner, plies in analyze(board).values()]
+    assert re.findall(r"draw|(?:win|loss) in \d+", drawn(view)) == expected
+
+
+def test_analysis_shows_what_is_proved_while_the_rest_is_not():
+    board = Board.from_moves([1, 0, 2, 63, 3, 56, 4, 7], Rules(8, 8, 5))
+    view = new_view(Game(board), agents={})
+    press(view, "a")
+    until(lambda: (view.update(), " 5 W " in drawn(view))[1])
+    assert view.thinking
+    assert "62 ? " in drawn(view)
+    view.close()
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(5, 5), Rules(8, 8), Rules(3, 21), Rules(21, 3)])
+def test_any_window_shows_the_cursor_and_nothing_is_painted_outside(rules):
+    last = rules.rows * rules.cols - 1
+    for height in (1, 2, 3, 4, 7, 12, 24):
+        for width in (1, 2, 5, 13, 36, 40, 80):
+            outer = curses.newwin(height + 2, width + 2)
+            outer.bkgd("~")
+            window = outer.derwin(height, width, 1, 1)
+            window.bkgdset(" ")
+            view = GameView(window, Game(Board(rules)), agents={})
+            press(view, "?")
+            view.draw()
+            press(view, "j" * rules.rows + "l" * rules.cols)
+            view.draw()
+            top, *middle, bottom = text_of(outer).splitlines()
+            assert set(top + bottom + "".join(row[0] + row[-1] for row in middle)) == {"~"}
+            places = ((y, x) for y in range(height) for x in range(width))
+            y, x = next(place for place in places if window.inch(*place) & curses.A_REVERSE)
+            assert view.handle_click(y + 1, x + 1)
+            assert view.game.moves == (last,)
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "cause"),
+    [
+        ({"game": Board()}, TypeError, "must be a Game"),
+        ({"agents": [agents.easy()]}, TypeError, "must map sides to agents"),
+        ({"agents": {"z": agents.easy()}}, ValueError, "X or O"),
+        ({"agents": {"o": "easy"}}, TypeError, "callable"),
+        ({"keys": "abc"}, ValueError, "0-8, 1-9, numpad"),
+        ({"first_color_pair": 0}, ValueError, "at least 1"),
+        ({"first_color_pair": 250}, ValueError, "at most"),
+    ],
+)
+def test_bad_arguments(options, error, cause):
+    with pytest.raises(error, match=cause):
+        new_view(**options)
+
+
+def test_a_refused_game_changes_nothing():
+    view = new_view(keys="numpad")
+    with pytest.raises(ValueError, match="3x3 only"):
+        view.game = Game(Board(Rules(4, 4)))
+    press(view, "1")
+    assert view.game.moves == (6, 4)

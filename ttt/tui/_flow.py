@@ -1,0 +1,184 @@
+"""The flow of a series of games, which curses and line mode share. It draws nothing."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from ttt._policies import Agent, as_agent
+from ttt.agents import named
+from ttt.agents._builtin import builtin_name
+from ttt.board import Board, legal_cell
+from ttt.errors import IllegalMoveError
+from ttt.game import Game
+from ttt.player import Player, as_player
+from ttt.rules import STANDARD, Rules
+from ttt.tui._job import Job
+from ttt.tui._keys import Keys
+
+# A key is a Player, "x" or "o". Mapping is invariant in its keys, so no union would accept all.
+Agents: TypeAlias = Mapping[Any, Agent]
+
+
+def default_opponent(rules: Rules) -> str:
+    return "classic" if rules is STANDARD else "engine"
+
+
+@dataclass
+class _Question:
+    """A board put to an agent."""
+
+    board: Board
+    answer: Job[int]
+    failure: str = ""
+
+
+class Match:
+    """Whose turn it is, the agents' moves, undo and the score.
+
+    The log and the score are read off the game, so they stay right whoever changes it.
+    """
+
+    def __init__(self, game: Game | None, agents: Agents | None, layout: str) -> None:
+        self._chosen_agents = None if agents is None else _checked(agents)
+        self._layout = layout
+        self._earlier_results: Counter[Player | None] = Counter()
+        self._question: _Question | None = None
+        self.closed = False
+        self._game = Game()
+        self.load(self._game if game is None else game)
+
+    @property
+    def game(self) -> Game:
+        return self._game
+
+    @property
+    def board(self) -> Board:
+        return self._game.board
+
+    def load(self, game: Game) -> None:
+        """Go on with another game, of any size."""
+        if not isinstance(game, Game):
+            raise TypeError(f"game must be a Game, not {type(game).__name__}")
+        rules = game.board.rules
+        self.keys = Keys(self._layout, rules)
+        if self._chosen_agents is None:
+            self.agents = {Player.O: named(default_opponent(rules))}
+        else:
+            self.agents = self._chosen_agents
+        if game != self._game:
+            self._earlier_results = self.score()
+        self._withdraw_question()
+        self._game = game
+
+    def play(self, cell: int) -> None:
+        """Make a person's move, or raise `IllegalMoveError` with words for that person."""
+        self.require_unfinished()
+        if self.failure:
+            self._withdraw_question()  # so the agent is asked again
+        elif self.board.turn in self.agents:
+            raise IllegalMoveError(f"Wait: {self.name(self.board.turn)} is thinking")
+        elif owner := self.board[cell]:
+            raise IllegalMoveError(f"Cell {self.keys.labels[cell]} is already taken by {owner}")
+        else:
+            self._game.push(cell)
+
+    def require_unfinished(self) -> None:
+        if self.board.is_over:
+            raise IllegalMoveError("The game is over: r starts another")
+
+    def undo(self) -> None:
+        """Take back a person's last move and the answer to it, or raise `IllegalMoveError`."""
+        own = [cell for cell in self._game.moves if self.board[cell] not in self.agents]
+        if not own:
+            raise IllegalMoveError("There is no move to take back")
+        self._withdraw_question()
+        while self.board[own[-1]]:
+            self._game.pop()
+
+    def restart(self) -> None:
+        self._earlier_results = self.score()
+        self._withdraw_question()
+        for _ in self._game.moves:  # in place, since a host may hold the game
+            self._game.pop()
+
+    def close(self) -> None:
+        self.closed = True
+        self._withdraw_question()
+
+    @property
+    def agent_is_due(self) -> bool:
+        board = self.board
+        return board.turn in self.agents and not (board.is_over or self.closed or self.failure)
+
+    @property
+    def failure(self) -> str:
+        """Why the agent whose turn it is did not move, if it did not."""
+        question = self._question
+        return question.failure if question and question.board == self.board else ""
+
+    def advance(self, patience: float = 0) -> bool:
+        """Let an agent move, waiting at most `patience` seconds. Return if it moved or failed."""
+        board = self.board
+        if self._question and self._question.board != board:
+            self._withdraw_question()
+        if not self.agent_is_due:
+            return False
+        question = self._question = self._question or self._ask(self.agents[board.turn], board)
+        if not question.answer.done.wait(patience):
+            return False
+        if question.answer.result is None:
+            question.failure = f"{self.name(board.turn)} could not move: {question.answer.failure}"
+        else:
+            self._question = None
+            self._game.push(question.answer.result)
+        return True
+
+    @staticmethod
+    def _ask(agent: Agent, board: Board) -> _Question:
+        instant = board.rules is STANDARD and builtin_name(agent) is not None
+        answer = Job(lambda: legal_cell(board, agent(board)), background=not instant)
+        return _Question(board, answer)
+
+    def _withdraw_question(self) -> None:
+        if self._question:
+            self._question.answer.cancel()
+            self._question = None
+
+    @property
+    def lost(self) -> bool:
+        """Whether an agent has beaten a person."""
+        return len(self.agents) == 1 and self.board.winner in self.agents
+
+    def name(self, side: Player) -> str:
+        if len(self.agents) != 1:
+            return str(side)
+        return "AI" if side in self.agents else "You"
+
+    def score(self) -> Counter[Player | None]:
+        """Return the games won by each side, and under ``None`` those drawn."""
+        ended_here = self.board.is_over and self._game.moves
+        return self._earlier_results + Counter([self.board.winner] if ended_here else [])
+
+    def log(self) -> list[str]:
+        """Return the answers to a person in this game; between equals, every move."""
+        moves = [(self.name(side), cell) for cell in self._game.moves if (side := self.board[cell])]
+        return [f"{name} -> {self.keys.labels[cell]}" for name, cell in moves if name != "You"]
+
+    def status(self) -> str:
+        board = self.board
+        if board.is_draw:
+            return "Draw."
+        if board.winner:
+            endings = {"You": "You win!", "AI": "You fail!"}
+            return endings.get(self.name(board.winner), f"{board.winner} wins!")
+        name = self.name(board.turn)
+        if self.agent_is_due:
+            return f"{name} is thinking..."
+        return self.failure or ("Your move" if name == "You" else f"{name} to move")
+
+
+def _checked(agents: Agents) -> dict[Player, Agent]:
+    if not isinstance(agents, Mapping):
+        raise TypeError(f"agents must map sides to agents, not be a {type(agents).__name__}")
+    return {as_player(side, "a side"): as_agent(agent) for side, agent in agents.items()}

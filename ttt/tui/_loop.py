@@ -1,0 +1,112 @@
+"""The loop that reads the keyboard and the mouse for one view."""
+
+import curses
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+from ttt.game import Game
+from ttt.tui._flow import Agents
+from ttt.tui._view import GameView
+
+_POLL_MS = 50
+_NO_KEY = -1
+_ESCAPE = 27
+_QUIT_KEYS = (ord("q"), ord(" "))
+_PRESS = curses.BUTTON1_PRESSED | curses.BUTTON1_CLICKED
+_MOUSE_QUEUE_LENGTH = 8
+_ARROWS = dict(zip(b"ABCD", b"kjlh", strict=True))
+# A signal can cut one wait short. Only input that has ended cuts every wait short.
+_SHORT_WAITS_AT_END_OF_INPUT = 20
+
+
+def run(window: "curses.window", game: Game | None = None, *, agents: Agents | None = None) -> Game:
+    """Play in `window` until the player quits or the input ends, and return the game.
+
+    The arguments are those of `GameView`. ``curses.wrapper(run)`` is a whole program.
+    """
+    return run_view(GameView(window, game, agents=agents))
+
+
+def run_view(view: GameView) -> Game:
+    with _game_modes(view.window):
+        try:
+            while True:
+                view.update()
+                view.draw()
+                curses.doupdate()
+                key = _next_key(view)
+                if key is None or key in _QUIT_KEYS:
+                    return view.game
+                if key == curses.KEY_MOUSE:
+                    for y, x in _clicks():
+                        view.handle_click(y, x)
+                        view.update()
+                else:
+                    view.handle_key(key)
+        finally:
+            view.close()
+
+
+@contextmanager
+def _game_modes(window: "curses.window") -> Iterator[None]:
+    """Hide the cursor and turn the mouse on for a while, as far as the terminal can."""
+    with suppress(curses.error):
+        curses.use_default_colors()
+    window.keypad(True)
+    with ExitStack() as restore:
+        restore.callback(window.timeout, -1)
+        # A release that is not asked for makes ncurses wait for the next key, past any timeout.
+        restore.callback(curses.mousemask, curses.mousemask(_PRESS | curses.BUTTON1_RELEASED)[1])
+        restore.callback(_set_cursor, _set_cursor(0))
+        curses.mouseinterval(0)
+        yield
+
+
+def _set_cursor(visibility: int) -> int:
+    try:
+        return curses.curs_set(visibility)
+    except curses.error:
+        return 1
+
+
+def _next_key(view: GameView) -> int | None:
+    """Return a key, `_NO_KEY` when the view is due an update, or ``None`` at the end of input."""
+    window = view.window
+    # Looking before waiting also reports a resize that came while the screen was being written.
+    if (key := _read(window, 0)) != _NO_KEY:
+        return key
+    for _ in range(_SHORT_WAITS_AT_END_OF_INPUT):
+        thinking, start = view.thinking, time.monotonic()
+        key = _read(window, _POLL_MS if thinking else -1)
+        if key != _NO_KEY or time.monotonic() - start > _POLL_MS / 2000:
+            return key
+    return None
+
+
+def _read(window: "curses.window", milliseconds: int) -> int:
+    window.timeout(milliseconds)
+    key = window.getch()
+    if key != _ESCAPE:
+        return key
+    # Curses passes on a sequence that it does not know, whose digits would mark cells.
+    window.timeout(0)
+    key = window.getch()
+    if key not in (ord("["), ord("O")):
+        if key != _NO_KEY:
+            curses.ungetch(key)
+        return _ESCAPE
+    while ord(" ") <= (key := window.getch()) < ord("@"):
+        pass
+    return _ARROWS.get(key, 0)
+
+
+def _clicks() -> list[tuple[int, int]]:
+    """Return the places clicked, oldest first. One ``KEY_MOUSE`` can stand for several events."""
+    places: list[tuple[int, int]] = []
+    with suppress(curses.error):  # raised when no event is left
+        for _ in range(_MOUSE_QUEUE_LENGTH):
+            _, x, y, _, buttons = curses.getmouse()
+            if buttons & _PRESS and (y, x) not in places:
+                places.append((y, x))
+    return places[::-1]

@@ -1,0 +1,213 @@
+"""The game in one window of a host's curses program."""
+
+import curses
+from typing import Final
+
+from ttt._checks import at_least, integer
+from ttt.errors import IllegalMoveError
+from ttt.game import Game
+from ttt.rules import STANDARD
+from ttt.tui._canvas import Canvas, Ink
+from ttt.tui._drawing import Scene, paint
+from ttt.tui._flow import Agents, Match
+from ttt.tui._hints import Analysis, Hint
+from ttt.tui._layout import Layout, arrange
+
+_ANALYSIS_SECONDS = 60.0
+_PAIRS_IN_AN_ATTRIBUTE = 256
+
+_ENTER, _ERASE = "\n", "\x1b"
+_STEPS = {"h": (0, -1), "j": (1, 0), "k": (-1, 0), "l": (0, 1)}
+_DIGITS = frozenset("0123456789")
+_COMMANDS = {*_STEPS, *_DIGITS, _ENTER, *"rua?"}
+_NAMED_KEYS = {
+    "KEY_LEFT": "h",
+    "KEY_DOWN": "j",
+    "KEY_UP": "k",
+    "KEY_RIGHT": "l",
+    "KEY_ENTER": _ENTER,
+    "KEY_BACKSPACE": _ERASE,
+}
+_KEY_NAMES: dict[int, str] = {getattr(curses, name): name for name in _NAMED_KEYS}
+_SYNONYMS = {**_NAMED_KEYS, "\r": _ENTER, "\b": _ERASE, "\x7f": _ERASE}
+
+
+class GameView:
+    """A game in a curses `window` of any size and place.
+
+    It never reads input, starts or ends curses, or paints outside the window. The host passes it
+    keys and clicks, and calls `update` and `draw`.
+
+    `agents` maps a side to an agent: by default O is the default opponent, and ``{}`` is two
+    people. `keys` is ``"0-8"``, ``"1-9"`` or ``"numpad"``. The view takes `COLOR_PAIRS` colour
+    pairs from `first_color_pair` on. Assign to `window` after a resize.
+    """
+
+    COLOR_PAIRS: Final[int] = len(Ink)
+
+    def __init__(
+        self,
+        window: "curses.window",
+        game: Game | None = None,
+        *,
+        agents: Agents | None = None,
+        keys: str = "0-8",
+        first_color_pair: int = 1,
+    ) -> None:
+        self._first_pair = at_least(1, first_color_pair, "first_color_pair")
+        if self._first_pair > (highest := _PAIRS_IN_AN_ATTRIBUTE - self.COLOR_PAIRS):
+            raise ValueError(f"first_color_pair must be at most {highest}")
+        self.window = window
+        self._match = Match(game, agents, keys)
+        self._board_seen = self._match.board
+        self._cursor = 0
+        self._typed = self._notice = ""
+        self._shows_help = self._shows_hints = False
+        self._analysis: Analysis | None = None
+        self._hints: dict[int, Hint] | None = None
+        self._proving = False
+
+    @property
+    def game(self) -> Game:
+        """The game on show. The host may push, pop or assign it between calls."""
+        return self._match.game
+
+    @game.setter
+    def game(self, game: Game) -> None:
+        self._match.load(game)
+
+    @property
+    def thinking(self) -> bool:
+        """Whether a move or an analysis is on its way, so that `update` should be called soon."""
+        self._catch_up()
+        return self._match.agent_is_due or self._proving
+
+    def update(self) -> bool:
+        """Let an agent move if it is due, and return whether there is anything new to draw.
+
+        It never blocks: any agent but a built-in one on 3×3 thinks in a background thread. If an
+        agent raises or plays an illegal move, the game stays as it was and the view says why.
+        """
+        before = self._hints, self._proving
+        moved = self._match.advance()
+        self._catch_up()
+        if moved:
+            self._notice = ""
+        if self._analysis:
+            self._collect(self._analysis)
+        return moved or before != (self._hints, self._proving)
+
+    def draw(self) -> None:
+        """Paint the window and call its ``noutrefresh``."""
+        self._catch_up()
+        scene = Scene(self._match, self._cursor, self._hints, self._message(), self._shows_help)
+        paint(Canvas(self.window, self._first_pair), self._layout(), scene)
+        self.window.noutrefresh()
+
+    def handle_key(self, key: int | str) -> bool:
+        """Take a key from ``getch``, ``get_wch`` or ``getkey``, and return whether it was used.
+
+        Quitting and resizing are left to the host.
+        """
+        if not isinstance(key, str):
+            code = integer(key, "key")
+            key = chr(code) if 0 <= code < 128 else _KEY_NAMES.get(code, "")
+        key = _SYNONYMS.get(key, key)
+        self._catch_up()
+        if key not in _COMMANDS and not (key == _ERASE and (self._typed or self._shows_help)):
+            return False
+        typed, closes_help = self._typed, self._shows_help and key in ("?", _ENTER)
+        self._clear_messages()
+        try:
+            if not closes_help:
+                self._obey(key, typed)
+        except IllegalMoveError as refusal:
+            self._notice = f"{refusal}."
+        self._catch_up()
+        return True
+
+    def handle_click(self, y: int, x: int) -> bool:
+        """Take a click in screen coordinates, and return whether it was used."""
+        top, left = self.window.getbegyx()
+        y, x = integer(y, "y") - top, integer(x, "x") - left
+        self._catch_up()
+        if self._shows_help and self.window.enclose(top + y, left + x):
+            return self.handle_key("?")
+        for cell, box in self._layout().cells.items():
+            if box.holds(y, x):
+                self._clear_messages()
+                self._cursor = cell
+                return self.handle_key(_ENTER)
+        return False
+
+    def close(self) -> None:
+        """Stop any thinking, for good, without waiting for it."""
+        self._match.close()
+        self._catch_up()
+
+    def _obey(self, key: str, typed: str) -> None:
+        match = self._match
+        rules = match.board.rules
+        if key in _STEPS:
+            (row, col), (down, right) = divmod(self._cursor, rules.cols), _STEPS[key]
+            if 0 <= row + down < rules.rows and 0 <= col + right < rules.cols:
+                self._cursor += down * rules.cols + right
+        elif key in _DIGITS and rules is not STANDARD:
+            self._typed = typed + key if len(typed) == 1 else key
+            self._cursor = match.keys.cell(self._typed)
+        elif key in _DIGITS or key == _ENTER:
+            if number := (typed if key == _ENTER else key):
+                self._cursor = match.keys.cell(number)
+            match.play(self._cursor)
+        elif key == "u":
+            match.undo()
+        elif key == "r":
+            match.restart()
+        elif key == "a":
+            self._shows_hints = not self._shows_hints
+        elif key == "?":
+            self._shows_help = True
+
+    def _catch_up(self) -> None:
+        """Drop what belongs to an earlier position, and start the analysis of this one."""
+        match, board = self._match, self._match.board
+        if board != self._board_seen:
+            self._notice = ""
+            if board.rules is not self._board_seen.rules:
+                self._cursor, self._typed = 0, ""
+            self._board_seen = board
+        person_to_move = not (board.is_over or board.turn in match.agents or match.closed)
+        wanted = self._shows_hints and person_to_move
+        if self._analysis and not (wanted and self._analysis.board == board):
+            self._analysis.job.cancel()
+            self._analysis, self._hints, self._proving = None, None, False
+        if wanted and not self._analysis:
+            self._analysis = Analysis(board, _ANALYSIS_SECONDS)
+            self._collect(self._analysis)
+
+    def _collect(self, analysis: Analysis) -> None:
+        self._proving = not analysis.job.done.is_set()  # read first, so no last hint is missed
+        self._hints = analysis.hints
+
+    def _message(self) -> str:
+        if self._notice:
+            return self._notice
+        if self._match.failure:
+            return f"{self._match.failure} (Enter asks again)"
+        if self._typed:
+            return f"Cell {self._typed}: Enter marks it"
+        if self._analysis and self._analysis.job.failure:
+            return f"The analysis stopped: {self._analysis.job.failure}"
+        if self._hints is None:
+            return ""
+        proved, free = len(self._hints), len(self._match.board.legal_moves)
+        if proved == free and not self._proving:
+            return ""
+        return f"{self._match.status()} ({proved} of {free} proved{'...' * self._proving})"
+
+    def _clear_messages(self) -> None:
+        self._typed = self._notice = ""
+        self._shows_help = False
+
+    def _layout(self) -> Layout:
+        return arrange(self._match.board.rules, *self.window.getmaxyx(), self._cursor)
