@@ -190,6 +190,7 @@ def test_reads(source, options, notation):
         ([], {}, "no board"),
         (None, {}, "not NoneType"),
         ("XO..X...", {}, "8 cells"),
+        (" X | O |   ", {}, "3 cells"),
         ("X" + "." * 15, {}, "16 cells"),
         ("XO./.X/..O", {}, "row 2 is too short"),
         ("XOX\nOX\nOXO", {}, "row 2 is too short"),

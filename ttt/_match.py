@@ -38,13 +38,8 @@ class Match:
         self.key = int.from_bytes(blake2b(material, digest_size=8).digest(), "little")
         self._board = board
         self._random = Random(self.key)
-        self._agents = {Player.X: self._agent(x), Player.O: self._agent(o)}
+        self._agents = {Player.X: _agent(x, self.key + 1), Player.O: _agent(o, self.key + 2)}
         self.walk = self._walk() if board.rules is STANDARD else None
-
-    def _agent(self, agent: Agent | str) -> Agent:
-        if isinstance(agent, str):
-            return agents.named(agent, self._random.getrandbits(64))
-        return as_agent(agent)
 
     def _walk(self) -> Walk | None:
         x_name, o_name = map(builtin_name, self._agents.values())
@@ -64,6 +59,10 @@ class Match:
             moves.append(weighted_choice(self._weights(board), self._random.random()))
             board = board.play(moves[-1])
         return moves, _result_code(board)
+
+
+def _agent(agent: Agent | str, seed: int) -> Agent:
+    return agents.named(agent, seed) if isinstance(agent, str) else as_agent(agent)
 
 
 @lru_cache(maxsize=16)

@@ -14,7 +14,8 @@ def one_line_layouts(line: str, signs: Marks) -> Layouts:
     grids = list(chain(*cell_layouts([line], signs)))
     for separator in (*_SEPARATORS, None):
         if len(rows := line.split(separator)) == 3:
-            grids += filter(is_standard, chain(*cell_layouts(rows, signs)))
+            # Only the plainest layout: in ` X | O |   ` the spaces are padding, not cells.
+            grids += filter(is_standard, cell_layouts(rows, signs)[0])
     return [grids]
 
 
@@ -79,9 +80,10 @@ def _without_margin(rows: list[str]) -> Iterator[list[str]]:
     indent = min((len(row) - len(row.lstrip()) for row in rows if row.strip()), default=width)
     spans = (3, 5) if len(rows) == 3 else ()  # "XO " and "X O  "
     if all(len(row) == width for row in rows):
-        yield rows
-        yield from ([row[-span:] for row in rows] for span in spans if 0 < width - span <= indent)
+        if not indent or width in (*spans, len(rows)):  # else the margin may be indentation
+            yield rows
         if width in spans or any(row.endswith(" ") for row in rows):
+            yield from ([r[-span:] for r in rows] for span in spans if 0 < width - span <= indent)
             return
     # Editors drop trailing spaces. A space that is left shows that spaces are cells here.
     for margin in {0, indent}:

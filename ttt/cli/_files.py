@@ -11,6 +11,7 @@ from ttt.cli._lines import Line, read_lines
 from ttt.cli._output import complain
 from ttt.cli._rows import RowReader, is_blank, is_comment
 from ttt.errors import InvalidBoardError
+from ttt.rules import STANDARD
 
 Found = tuple[int, Board | InvalidBoardError]
 
@@ -55,6 +56,17 @@ def _is_heading(text: str, reader: RowReader) -> bool:
     return is_comment(text) or reader.is_heading(text)
 
 
+def _is_board(text: str, reader: RowReader) -> bool:
+    """Nine dashes are the empty board, but a diagram's grid line too, so they do not count."""
+    is_row = text.strip("-_ ") and not is_blank(text) and not _is_heading(text, reader)
+    return bool(is_row) and isinstance(_row(text, reader), Board)
+
+
+def _is_sparse(text: str) -> bool:
+    """Return whether the line has fewer than eight signs, as one row of a diagram has."""
+    return sum(char not in " |│" for char in text) < 8
+
+
 def _read_top(lines: Iterator[Line], reader: RowReader) -> tuple[list[Line], bool]:
     """Read until the file cannot be one diagram. Return those lines, and whether it still can."""
     top: list[Line] = []
@@ -65,9 +77,7 @@ def _read_top(lines: Iterator[Line], reader: RowReader) -> tuple[list[Line], boo
         size += len(text or "") + 1
         if text is None or size > 2 * LONGEST_TEXT:
             return top, False
-        # Nine dashes are the empty board, but they are a diagram's grid line too.
-        is_row = text.strip("-_ ") and not is_blank(text) and not _is_heading(text, reader)
-        if is_row and isinstance(_row(text, reader), Board):
+        if not _is_sparse(text) and _is_board(text, reader):
             return top, False
     return top, True
 
@@ -87,10 +97,12 @@ def _diagram(top: list[Line], reader: RowReader) -> Found | None:
         except InvalidBoardError as error:
             refusal = error
             continue
+        if board.rules is not STANDARD and any(_is_board(text, reader) for _, text in lines):
+            return None
         _mention([Line(*lines[i]) for i in written if i < start])
         return lines[next(i for i in written if i >= start)][0], board
     rows = [lines[i][1] for i in marked if lines[i][1].strip("-_+ ")]
-    if len(rows) < 2 or any(sum(char not in " |,;\t│" for char in row) >= 8 for row in rows):
+    if len(rows) < 2 or any(not _is_sparse(row) or _is_board(row, reader) for row in rows):
         return None
     assert refusal is not None
     return lines[marked[0]][0], refusal

@@ -13,7 +13,8 @@ from ttt.player import Player
 _SEPARATOR = re.compile(r"[,;\t|]")
 _QUOTED = re.compile(r'"[^"]*"')
 _WORD = re.compile(r'"([^"]*)"|\'([^\']*)\'|(\S+(?:\s+(?:k|first) ?= ?\S*)*)', re.IGNORECASE)
-_COMMENT = re.compile(r'\s*"?(#|%|//|@(relation|attribute|data)\b)', re.IGNORECASE)
+# A spreadsheet's error, such as #N/A, is a bad cell and no comment.
+_COMMENT = re.compile(r'\s*"?(#(?!N/A|[A-Z/0]+[!?])|%|//|```|@(?i:relation|attribute|data)\b)')
 _ROW_LABELS = ("", "#", "id", "index", "no", "row", "unnamed: 0")
 _REMEMBERED = 1 << 13  # more than the 3×3 positions
 _LONGEST_REMEMBERED = 256

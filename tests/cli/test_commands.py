@@ -1,0 +1,143 @@
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+
+import pytest
+from processes import environment, python
+
+from ttt import __version__, backends, simulate
+
+BOT = """
+def first(board):
+    print("thinking")
+    return board.legal_moves[0]
+
+def broken(board):
+    raise KeyError("\\x1b[2J")
+
+class Last:
+    def __call__(self, board):
+        return board.legal_moves[-1]
+"""
+
+
+@pytest.fixture
+def bot(tmp_path, monkeypatch):
+    (tmp_path / "my_bot.py").write_text(BOT)
+    monkeypatch.chdir(tmp_path)
+    yield
+    sys.modules.pop("my_bot", None)
+
+
+def test_version(ttt):
+    facts = json.loads(ttt("--version", "--json").out)
+    assert (facts["version"], facts["backend"]) == (__version__, backends.active())
+    assert facts["vector"] in (("avx2", "portable") if facts["backend"] == "c" else ("none",))
+    assert all(fact in ttt("--version").out for fact in facts.values())
+
+
+def test_bench_times_both_sides(ttt):
+    results = json.loads(ttt("bench", "--json", "--seconds", "0.01").out)["results"]
+    assert {row["unit"] for row in results} >= {"call", "state", "game"}
+    assert all(row["ratio"] == row["python_ns"] / row["c_ns"] for row in results)
+
+
+def test_bench_without_c_or_numpy():
+    hide = "import sys; sys.modules['ttt.backends.c._native'] = sys.modules['numpy'] = None\n"
+    run = "from ttt.cli import main; main(['bench', '--seconds', '0.01'])"
+    result = python("-c", hide + run, TTT_BACKEND="python")
+    assert "only Python is timed" in result.stderr
+    assert "bulk checkwin" in result.stdout
+
+
+def test_audit(ttt):
+    assert "243 blunders" in ttt("audit", "classic").out
+    report = json.loads(ttt("audit", "classic", "--side", "o", "--json").out)
+    assert (report["as_x"], report["as_o"]["exact_odds"]["loss"]) == (None, "19/945")
+    assert [7, 2, 3, 8, 6] in report["as_o"]["losing_lines"]
+    assert report["blunders"][0].keys() == {"board", "move", "best_moves", "reached"}
+
+
+def test_agents_are_found_in_the_current_folder(ttt, bot):
+    assert json.loads(ttt("audit", "my_bot:first", "--json").out)["as_x"]["beatable"]
+    tally = json.loads(ttt("simulate", "my_bot:first", "my_bot:Last", "--games", 3, "--json").out)
+    assert tally["x_wins"] == 3
+
+
+def test_simulate(ttt):
+    words = "simulate", "easy", "random", "--games", 500, "--seed", -3
+    tally = simulate("easy", "random", 500, seed=-3)
+    assert json.loads(ttt(*words, "--json").out).items() >= tally._asdict().items()
+    assert f"{tally.x_wins / 500:.2%}" in ttt(*words).out
+    larger = ttt("simulate", "perfect", "random", "--size", "3x4", "--games", 2, "--json")
+    assert json.loads(larger.out)["x_wins"] == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "cause"),
+    [
+        ("audit nobody", 1, "no agent named"),
+        ("audit no_module:f", 1, "No module named"),
+        ("audit my_bot:missing", 1, "no attribute"),
+        ("audit my_bot:__name__", 1, "callable"),
+        ("simulate my_bot:broken random", 1, "KeyError"),
+        ("simulate classic random --size 4x4", 1, "3x3 only"),
+        ("analyze --file absent.csv", 1, "absent.csv: No such file"),
+        ("analyze --file .", 1, "directory"),
+        ("analyze XX.......", 1, "take turns"),
+        ("analyze", 2, "required"),
+        ("analyze ......... --json --csv", 2, "not allowed"),
+        ("analyze ......... --marks 0,1", 2, "three signs"),
+        ("analyze ......... --time-limit -1", 2, "above 0"),
+        ("analyze ......... --verbose", 2, "unrecognized"),
+        ("simulate easy easy --games 0", 2, "whole number"),
+        ("simulate easy easy --size 9x9", 2, "at most 64"),
+        ("audit easy --side \x1b[2J", 2, "x or o"),
+        ("analyse", 2, "analyse"),
+    ],
+)
+def test_mistakes_get_their_cause(ttt, bot, words, status, cause):
+    result = ttt(*words.split())
+    assert (result.status, result.out) == (status, "")
+    assert cause in result.err
+    assert "\x1b" not in result.err
+
+
+def start(*words, **streams):
+    return subprocess.Popen([sys.executable, "-m", "ttt", *words], env=environment(), **streams)
+
+
+def test_a_closed_pipe_is_no_error(tmp_path):
+    (tmp_path / "many").write_text("X........\n" * 50_000)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with start("analyze", "--file", tmp_path / "many", **pipes) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize(
+    ("words", "unit"),
+    [
+        (["simulate", "random", "random", "--games", "10" * 8], b"games"),
+        (["analyze", "/".join(["." * 8] * 8) + " k=5"], b"nodes"),
+    ],
+)
+def test_long_work_shows_progress_and_stops_on_ctrl_c(words, unit):
+    screen, terminal = pty.openpty()
+
+    def allow_ctrl_c():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with start(*words, stderr=terminal, preexec_fn=allow_ctrl_c) as process:
+        os.close(terminal)
+        try:
+            assert unit in os.read(screen, 200)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(20) == 130
+        finally:
+            process.kill()
+            os.close(screen)

@@ -1,0 +1,10 @@
+import pytest
+
+from ttt.backends.c import _batch
+
+
+@pytest.fixture(params=["best", "portable"])
+def vector_path(request, monkeypatch):
+    """Runs a test on the processor's best kernels, and again on the portable ones."""
+    if request.param == "portable":
+        monkeypatch.setattr(_batch, "use_avx2", False)

@@ -1,0 +1,76 @@
+import pickle
+import random
+
+import numpy as np
+import pytest
+from gymnasium.error import ResetNeeded
+from pettingzoo.classic.tictactoe import tictactoe
+from pettingzoo.test import api_test, seed_test
+
+from ttt import IllegalMoveError
+from ttt.envs import aec_env
+
+
+def snapshot(env):
+    seen = {name: {k: v.tolist() for k, v in env.observe(name).items()} for name in env.agents}
+    facts = env.rewards, env.terminations, env.truncations, env.infos, env.agents
+    return seen, *facts, env.agent_selection, env.agents and env.last(observe=False)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_passes_pettingzoos_own_tests():
+    api_test(aec_env(), num_cycles=200)
+    seed_test(aec_env, num_cycles=50)
+
+
+def test_matches_tictactoe_v3_step_for_step():
+    ours, theirs, choose = aec_env(), tictactoe.env(), random.Random(0)
+    assert ours.possible_agents == theirs.possible_agents
+    for name in ours.possible_agents:
+        assert ours.observation_space(name) == theirs.observation_space(name)
+        assert ours.action_space(name) == theirs.action_space(name)
+    endings = set()
+    for _ in range(200):
+        ours.reset(), theirs.reset()
+        for _ in theirs.agent_iter():
+            assert snapshot(ours) == snapshot(theirs)
+            observation, reward, terminated, truncated, _ = theirs.last()
+            free = np.flatnonzero(observation["action_mask"]).tolist()
+            if terminated:
+                endings.add((reward, truncated, not observation["observation"].sum() < 9))
+            action = (
+                None if terminated else choose.choice(free if choose.random() < 0.9 else range(9))
+            )
+            ours.step(action), theirs.step(action)
+        assert snapshot(ours) == snapshot(theirs)
+    # An illegal move, a draw, and wins before and on the last cell.
+    assert endings >= {(-1, True, False), (0, False, True), (1, False, False), (1, False, True)}
+
+
+def test_misuse_changes_nothing():
+    env = aec_env(render_mode="ansi")
+    with pytest.raises(ResetNeeded):
+        env.step(0)
+    env.reset()
+    env.step(np.array(4))
+    env.observe("player_2")["observation"][:] = 1
+    for action, error in (
+        (9, IllegalMoveError),
+        (-1, IllegalMoveError),
+        (1.0, TypeError),
+        (None, TypeError),
+    ):
+        with pytest.raises(error):
+            env.step(action)
+    env = pickle.loads(pickle.dumps(env))
+    assert (env.render(), env.agent_selection) == (". . .\n. X .\n. . .", "player_2")
+    assert env.observe("player_2")["observation"].sum() == 1
+    with pytest.raises(ValueError, match="render_mode"):
+        aec_env(render_mode="rgb_array")
+
+
+def test_human_rendering_prints(capsys):
+    env = aec_env(render_mode="human")
+    env.reset()
+    env.step(0)
+    assert capsys.readouterr().out == "X . .\n. . .\n. . .\n\n"
