@@ -11,6 +11,7 @@ class FreshOptimisedBuild(build_ext):
     """Never lets a stale binary stand in for a build that failed."""
 
     def run(self) -> None:
+        # An editable install keeps one copy beside the sources, and builds another elsewhere.
         for extension in self.extensions:
             Path(self.get_ext_fullpath(extension.name)).unlink(missing_ok=True)
         super().run()

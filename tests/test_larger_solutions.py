@@ -2,7 +2,6 @@ import pytest
 from plain_search import endgames, plain_outcomes, plain_solution
 
 from ttt import Board, Player, Rules, analyze, best_move, solve
-from ttt._search import solution
 
 X, O = Player.X, Player.O
 
@@ -14,8 +13,7 @@ def test_every_outcome_agrees_with_a_search_that_prunes_nothing():
 
 def test_solutions_agree_with_a_search_that_prunes_nothing():
     for board in endgames():
-        winner, plies, best_moves = solution(board, None)
-        assert solve(board) == (winner, plies, tuple(best_moves)) == plain_solution(board), board
+        assert solve(board) == plain_solution(board), board
         assert best_move(board) == plain_solution(board)[2][0]
     assert {solve(board).plies for board in endgames()} >= set(range(1, 9))
 

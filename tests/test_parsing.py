@@ -224,6 +224,7 @@ def test_reads(source, options, notation):
         ("." * 9 + " " * 4096, {}, "4 KiB"),
         (["." * 3000] * 3, {}, "4 KiB"),
         ("[" * 4000, {}, "not a mark"),
+        ("a b c\n1 X\n|\x1d|\n3 O", {}, "not a mark"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else type(value).__name__,
 )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ttt._checks import at_least, shown
 from ttt._control import checkpoint
-from ttt._match import Match, Walk
+from ttt._matchup import Matchup, Walk
 from ttt._policies import Agent
 from ttt._threads import share_games
 from ttt.backends._chosen import playout
@@ -48,13 +48,13 @@ def simulate(
         raise ValueError(f"games must be at most 10**18, not {shown(games)}")
     if threads is not None:
         threads = at_least(1, threads, "threads")
-    match = Match(x, o, as_board(board), seed)
-    if match.walk:
-        return _count_in_backend(match.walk, match.key, games, threads)
+    matchup = Matchup(x, o, as_board(board), seed)
+    if matchup.walk:
+        return _count_in_backend(matchup.walk, matchup.key, games, threads)
 
     tally = [0] * 4
     for done in range(games):
-        _, result = match.play()
+        _, result = matchup.play()
         tally[result] += 1
         checkpoint(done)
     return Tally(*tally[1:])

@@ -42,14 +42,13 @@ def analyze(board: Board, *, time_limit: float | None = None) -> dict[int, Outco
     >>> analyze(Board.parse("XOX/.O./X.."))[3]
     Outcome(winner=Player.O, plies=3)
     """
-    if as_board(board).rules is STANDARD or board.is_over:
-        if time_limit is not None:
-            Deadline(time_limit)  # a bad limit is refused on every size
-        return {move: _looked_up(board, move) for move in board.legal_moves}
+    if _needs_search(board):
+        from ttt._search import outcomes  # 3×3 needs none of the search
 
-    from ttt._search import outcomes  # 3×3 needs none of the search
-
-    return {move: Outcome(*outcome) for move, outcome in outcomes(board, time_limit).items()}
+        return {move: Outcome(*outcome) for move, outcome in outcomes(board, time_limit).items()}
+    if time_limit is not None:
+        Deadline(time_limit)  # a bad limit is refused on every size
+    return {move: _looked_up(board, move) for move in board.legal_moves}
 
 
 def solve(board: Board, *, time_limit: float | None = None) -> Solution:
@@ -62,10 +61,13 @@ def solve(board: Board, *, time_limit: float | None = None) -> Solution:
     """
     if time_limit is None and (known := _solutions.get(as_board(board))):
         return known
-    solution = solution_from(board, analyze(board, time_limit=time_limit))
-    if board.rules is STANDARD:
-        _solutions[board] = solution
-    return solution
+    if _needs_search(board):
+        from ttt._search import solution
+
+        winner, plies, best_moves = solution(board, time_limit)
+        return Solution(winner, plies, tuple(best_moves))
+    found = solution_from(board, analyze(board, time_limit=time_limit))
+    return _solutions.setdefault(board, found) if board.rules is STANDARD else found
 
 
 def best_move(board: Board, *, time_limit: float | None = None) -> int:
@@ -75,10 +77,12 @@ def best_move(board: Board, *, time_limit: float | None = None) -> int:
             return _best_moves[board]
         except (KeyError, TypeError):
             pass
-    move = solve(unfinished(board), time_limit=time_limit).best_moves[0]
-    if board.rules is STANDARD:
-        _best_moves[board] = move
-    return move
+    if _needs_search(unfinished(board)):
+        from ttt._search import solution
+
+        _, _, best_moves = solution(board, time_limit)
+        return next(best_moves)
+    return _best_moves.setdefault(board, solve(board, time_limit=time_limit).best_moves[0])
 
 
 def solution_from(board: Board, outcomes: dict[int, Outcome]) -> Solution:
@@ -93,6 +97,10 @@ def solution_from(board: Board, outcomes: dict[int, Outcome]) -> Solution:
 def result_for(player: Player, winner: Player | None) -> int:
     """Return +1 for a win, 0 for a draw and -1 for a loss."""
     return 0 if winner is None else 1 if winner is player else -1
+
+
+def _needs_search(board: Board) -> bool:
+    return as_board(board).rules is not STANDARD and not board.is_over
 
 
 def _looked_up(board: Board, move: int) -> Outcome:

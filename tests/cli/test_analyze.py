@@ -36,7 +36,7 @@ def analyze_file(ttt, tmp_path):
 def test_draws_each_moves_result(ttt):
     picture = ttt("analyze", "XOX/.O./X..").out
     assert all(
-        text in picture for text in ("7: win in 1", "3: win in 3", "5: lose in 2", "Best: 7")
+        text in picture for text in ("7: win in 1", "3: win in 3", "5: loss in 2", "Best: 7")
     )
     assert ttt("analyze", "XXX/OO./...").out.endswith("X has won.\n")
 
@@ -103,7 +103,8 @@ FILES = {
     "arff": "% note\n@RELATION t\n@attribute a {x,o,b}\n@data\n"
     + rows(marks=["'b'", "'x'", "'o'"]),
     "titles, blanks and comments": (
-        f"sep=,\nMy boards,,,,,,,,,\n-----\n2024-05-17\n\n{HEADER}\n,,,,,,,,,\n# one\n{rows()}# end\n"
+        f"sep=,\nMy boards,,,,,,,,,\n-----\n2024-05-17\n\n{HEADER}\n,,,,,,,,,\n"
+        f"# one\n{rows()}# end\n"
     ),
     "old mac": rows().replace("\n", "\r"),
     "windows-1252": f"Parties jouées\r\n{rows(';', '•×o')}".encode("cp1252"),

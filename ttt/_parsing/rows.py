@@ -99,7 +99,9 @@ def _has_table_rule(lines: list[str]) -> bool:
 def _without_labels(lines: list[str]) -> Iterator[list[str]]:
     """Yield the diagram without the letters or numbers along its top and left, if it has both."""
     written = [
-        i for i, line in enumerate(lines) if line.strip() and not _RULE_CHARACTERS.fullmatch(line)
+        i
+        for i, line in enumerate(lines)
+        if _WORD.search(line) and not _RULE_CHARACTERS.fullmatch(line)
     ]
     if len(written) < 4:
         return

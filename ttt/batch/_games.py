@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ttt._checks import at_least
-from ttt._match import Match
+from ttt._matchup import Matchup
 from ttt._policies import Agent
 from ttt._threads import share_games
 from ttt.backends._chosen import playout
@@ -21,16 +21,18 @@ def games(
     """
     n = at_least(0, n, "n")
     moves, results = np.empty((n, CELLS), np.int8), np.empty(n, np.int8)
-    match = Match(x, o, Board(), seed)
-    if walk := match.walk:
+    matchup = Matchup(x, o, Board(), seed)
+    if walk := matchup.walk:
 
         def record(numbers: range) -> None:
             part = slice(numbers.start, numbers.stop)
-            playout.record_games(*walk, match.key, numbers, moves[part].reshape(-1), results[part])
+            playout.record_games(
+                *walk, matchup.key, numbers, moves[part].reshape(-1), results[part]
+            )
 
         share_games(record, n)
     else:
         for i in range(n):
-            played, results[i] = match.play()
+            played, results[i] = matchup.play()
             moves[i] = played + [-1] * (CELLS - len(played))
     return moves, results

@@ -167,7 +167,7 @@ def _picture(board: Board, time_limit: float) -> str:
         outcomes = analyze(board, time_limit=time_limit)
         answer = _Answer(board, *solution_from(board, outcomes))
         for move, (winner, plies) in outcomes.items():
-            result = ("draw", f"win in {plies}", f"lose in {plies}")[result_for(board.turn, winner)]
+            result = ("draw", f"win in {plies}", f"loss in {plies}")[result_for(board.turn, winner)]
             labels[move] += f": {result}"
     width, cols = max(map(len, labels)) + 2, board.rules.cols
     rows = [

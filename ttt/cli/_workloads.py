@@ -11,7 +11,7 @@ from itertools import starmap
 from random import Random
 from typing import NamedTuple
 
-from ttt._match import Match
+from ttt._matchup import Matchup
 from ttt.backends._layout import CELLS, NONE, O, X
 from ttt.board import Board
 
@@ -46,7 +46,7 @@ def workloads(backend: str) -> list[Workload]:
     }
     results, cells = array("b", bytes(_STATES)), array("b", bytes(CELLS * _STATES))
     batch.unpack(states, cells)
-    walk = Match("random", "random", Board(), seed=0).walk
+    walk = Matchup("random", "random", Board(), seed=0).walk
     assert walk is not None
 
     return [

@@ -28,7 +28,7 @@ class Walk(NamedTuple):
     start: int
 
 
-class Match:
+class Matchup:
     """`walk` is set when the backend can play the games; otherwise `play` plays each one."""
 
     def __init__(self, x: Agent | str, o: Agent | str, board: Board, seed: int | None) -> None:

@@ -1,0 +1,27 @@
+import runpy
+
+from processes import ROOT, python
+
+from ttt import Game
+
+EXAMPLES = ROOT / "examples"
+
+
+def test_library():
+    assert "X wins on (6, 7, 8)\nOn " in python(EXAMPLES / "library.py").stdout
+
+
+def test_chat_bot():
+    take_turn = runpy.run_path(str(EXAMPLES / "chat_bot.py"))["take_turn"]
+    reply, saved = take_turn("b2", None)
+    assert reply.startswith(f"I play {Game.from_json(saved).moves[1]}.")
+    assert take_turn("4", saved) == ("Sorry, cell 4 (b2) is already taken by X.", saved)
+    while saved:
+        reply, saved = take_turn(take_turn("hint", saved)[0][-2], saved)
+    assert reply.endswith(("You win!", "Draw."))
+
+
+def test_q_learning_cannot_be_beaten():
+    report = python(EXAMPLES / "q_learning.py").stdout
+    assert "As X: cannot be beaten" in report
+    assert "As O: cannot be beaten" in report
