@@ -93,8 +93,11 @@ static bool is_ending(const View *view, uint64_t unwanted, Verdict *verdict) {
     int mover = view->position.mover;
     uint64_t win = only_first(view->lines[mover].wins), blocks = view->lines[!mover].wins;
 
-    if (win)
-        *verdict = success(first_of(win), mover == ATTACKER ? win : widen(view, win, 1, unwanted));
+    /* A win's zone must not let the other side have completed a line already. */
+    if (win && mover == ATTACKER)
+        *verdict = success(first_of(win), win | blocks);
+    else if (win)
+        *verdict = success(first_of(win), widen(view, win, 1, unwanted));
     else if (!view->lines[ATTACKER].count)
         *verdict = mover == ATTACKER ? failure(0) : success(NO_CELL, 0);
     else if (several(blocks))
