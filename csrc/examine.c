@@ -156,12 +156,12 @@ static uint64_t answers_to_forks(const View *view) {
     return answers | view->lines[DEFENDER].threats;
 }
 
-/* Sorts the moves by the weight of the lines through them, the attacker's above all. */
+/* Sorts the moves by the weight of the lines through them, the attacker's a little more. */
 static void order_moves(const View *view, Survey *survey) {
     int scores[MAX_CELLS], count = 0;
     for (uint64_t moves = survey->moves; moves;) {
         int move = pop_first(&moves), i = count++;
-        int score = 10 * view->weights[ATTACKER][move] + 3 * view->weights[DEFENDER][move];
+        int score = 5 * view->weights[ATTACKER][move] + 4 * view->weights[DEFENDER][move];
         for (; i > 0 && scores[i - 1] < score; i--) {
             scores[i] = scores[i - 1];
             survey->order[i] = survey->order[i - 1];
@@ -175,7 +175,7 @@ static void order_moves(const View *view, Survey *survey) {
 static float promise_of(const View *view, int best_move) {
     float swing = (float)view->weights[ATTACKER][best_move];
     float lead = (float)view->lines[ATTACKER].potential -
-                 0.3f * (float)view->lines[DEFENDER].potential +
+                 0.5f * (float)view->lines[DEFENDER].potential +
                  0.5f * (view->position.mover == ATTACKER ? swing : -swing);
     float base = 1 + lead / (4 * CERTAIN);
     base = base < 0.25f ? 0.25f : base;

@@ -81,7 +81,7 @@ def test_published_values(shape, winner):
 @pytest.mark.c_only
 @pytest.mark.parametrize(
     ("shape", "most"),
-    [((5, 5, 4), 5_000), ((6, 5, 4), 1_000), ((7, 6, 5), 5_000), ((7, 4, 4), 220_000)],
+    [((5, 5, 4), 5_000), ((6, 5, 4), 1_000), ((7, 6, 5), 5_000), ((7, 4, 4), 150_000)],
     ids=str,
 )
 def test_pruning_keeps_proofs_small(shape, most):
