@@ -106,6 +106,7 @@ FILES = {
         f"sep=,\nMy boards,,,,,,,,,\n-----\n2024-05-17\n\n{HEADER}\n,,,,,,,,,\n"
         f"# one\n{rows()}# end\n"
     ),
+    "a title that is the word board": "board\n" + rows(),
     "old mac": rows().replace("\n", "\r"),
     "windows-1252": f"Parties jouées\r\n{rows(';', '•×o')}".encode("cp1252"),
     **{

@@ -45,7 +45,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _dispatch(words: list[str]) -> int:
     if words and words[0] in _COMMANDS:
         name = words.pop(0)
-        parser = Parser(f"ttt {name}", f"{_COMMANDS[name].capitalize()}.")
+        summary = _COMMANDS[name]
+        parser = Parser(f"ttt {name}", f"{summary[0].upper()}{summary[1:]}.")
     elif "--version" in words:
         name = "version"
         parser = Parser("ttt", "Show the version, the backend and the vector instructions.")

@@ -85,7 +85,7 @@ class RowReader:
         names = [field.strip().lower() for field in split(heading)]
         labels = next((i for i, name in enumerate(names) if name not in _ROW_LABELS), 0)
         has_cells = sum(map(bool, names[labels:])) >= 9
-        if has_cells or ("board" in names and (_SEPARATOR.search(heading) or len(names) == 1)):
+        if has_cells or ("board" in names and _SEPARATOR.search(heading)):
             self._label_columns = labels if has_cells else 0
             self._columns = {n: names.index(n) for n in ("board", "k", "first") if n in names}
 

@@ -27,4 +27,4 @@ def priority_grid(state: int) -> tuple[int, ...]:
     """Return the classic AI's score for each cell."""
     scores = _ffi.new("int[9]")
     _lib.ttt_priority_grid(state, scores)
-    return tuple(scores)
+    return tuple(_ffi.unpack(scores, 9))
