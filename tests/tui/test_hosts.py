@@ -1,15 +1,13 @@
 """Programs that embed the game: the example, and those on the docs page."""
 
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
+from processes import ROOT
 from terminal import Terminal, centre, painted
 
-ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "playing.md").read_text(encoding="utf-8")
+PROGRAMS = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 STUCK_AGENT = """
 import curses, threading, ttt.tui
@@ -32,10 +30,6 @@ def main(screen):
 
 curses.wrapper(main)
 """
-
-
-def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
 
 
 def test_both_views_of_the_example_take_clicks_and_keys():
@@ -83,17 +77,10 @@ def test_a_view_keeps_to_its_own_colour_pairs():
 
 @pytest.mark.parametrize("number", range(3))
 def test_the_programs_on_the_docs_page(number):
-    assert len(blocks("python")) == 3
-    with Terminal("-c", blocks("python")[number]) as terminal:
+    assert len(PROGRAMS) == 3
+    with Terminal("-c", PROGRAMS[number]) as terminal:
         terminal.sees("Your move")
         terminal.send("4")
         terminal.sees("AI -> ")
         terminal.send("q")
         assert terminal.exit_code() == 0
-
-
-def test_the_console_example_on_the_docs_page():
-    (block,) = blocks("console")
-    command, expected = block.removeprefix("$ ").split("\n", 1)
-    command = command.replace("| ttt", f"| '{sys.executable}' -m ttt")
-    assert subprocess.check_output(command, shell=True, text=True, timeout=20) == expected

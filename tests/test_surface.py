@@ -1,0 +1,109 @@
+"""The public names. ``python tests/test_surface.py`` prints them, to add a new one to the list."""
+
+import ast
+import inspect
+import re
+from contextlib import redirect_stdout, suppress
+from importlib import import_module
+from io import StringIO
+from pathlib import Path
+
+from processes import ROOT
+
+from ttt import agents
+from ttt.cli import main
+
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in sorted((ROOT / "ttt").rglob("*.py"))
+}
+PUBLIC_MODULES = sorted(name for name in SOURCES if "._" not in name)
+COMMANDS = ["ttt", "ttt analyze", "ttt audit", "ttt simulate", "ttt bench", "ttt --version"]
+
+
+def exports():
+    """Yield each public name with its value, and with the members that this package defines."""
+    seen = set()
+    for module in map(import_module, PUBLIC_MODULES):
+        for name in module.__all__:
+            value = getattr(module, name)
+            yield f"{module.__name__}.{name}", value
+            if inspect.isclass(value) and value not in seen:
+                seen.add(value)
+                yield from members(name, value)
+    yield from members("agents.random()", type(agents.random()))
+    yield from members("agents.engine()", type(agents.engine()))
+
+
+def members(owner, kind):
+    for name in sorted({*vars(kind), *getattr(kind, "__members__", ())}):
+        if not name.startswith("_") or name == "__call__":
+            yield f"{owner}.{name}", getattr(kind, name)
+
+
+def described(name, value):
+    if inspect.isclass(value) and issubclass(value, Exception | int):
+        return f"{name} < {value.__bases__[0].__name__}"
+    if not callable(value) or inspect.isbuiltin(value):
+        return f"{name} = {int(value)}" if isinstance(value, int) else name
+    parameters = inspect.signature(value).parameters.values()
+    return f"{name}{inspect.Signature([p.replace(annotation=p.empty) for p in parameters])}"
+
+
+def options(command):
+    with redirect_stdout(StringIO()) as said, suppress(SystemExit):
+        main([*command.split()[1:], "--help"])
+    usage = said.getvalue().split("\n\n")[0]
+    return f"$ {command}: {' '.join(sorted(re.findall(r'--[a-z-]+', usage)))}"
+
+
+def surface():
+    return [*(described(name, value) for name, value in exports()), *map(options, COMMANDS)]
+
+
+def test_the_signatures_are_as_released():
+    assert surface() == (Path(__file__).parent / "stored" / "surface.txt").read_text().splitlines()
+
+
+def test_every_public_name_has_a_docstring():
+    everything = [*exports(), *((name, import_module(name)) for name in PUBLIC_MODULES)]
+    for name, value in everything:
+        if callable(value) or isinstance(value, property) or inspect.ismodule(value):
+            assert inspect.getdoc(value), name
+
+
+LAYERS = [
+    r"_checks|_control|_extras|errors|backends\b.*",
+    r"player|rules|board|game|core|encodings|_(geometry|moves|parsing.*|reachability|states|svg)",
+    r"solver|proof|_search",
+    r"agents\b.*|_policies",
+    r"auditing|_grading|_report|simulation|_matchup|_threads|batch\b.*",
+    r"envs\b.*|tui\b.*",
+    r"cli\b.*|__main__",
+]
+
+
+def layer_of(module):
+    (layer,) = (i for i, names in enumerate(LAYERS) if re.fullmatch(rf"ttt\.({names})", module))
+    return layer
+
+
+def imports_of(module):
+    for node in ast.walk(ast.parse(SOURCES[module].read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            yield from (prefix + alias.name for alias in node.names)
+
+
+def test_imports_point_one_way():
+    for module in SOURCES.keys() - {"ttt"}:
+        for name in imports_of(module):
+            if "_native" in name or name.startswith("cffi"):
+                assert module.startswith("ttt.backends.c"), module
+            elif name.startswith("ttt.") and name != "ttt.__version__":
+                home = name if name in SOURCES else name.rpartition(".")[0]
+                assert layer_of(home) <= layer_of(module), f"{module} imports {name}"
+
+
+if __name__ == "__main__":
+    print(*surface(), sep="\n")
