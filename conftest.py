@@ -1,11 +1,17 @@
 """Runs the suite on the expected backend, and never lets a missing extension pass as C."""
 
 import os
+import sys
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 EXPECTED_BACKEND = os.environ.setdefault("TTT_BACKEND", "c") or "c"
+
+# PettingZoo does not install on Python 3.15. On earlier ones its absence fails the suite.
+RL_IS_TESTED = sys.version_info < (3, 15) or find_spec("pettingzoo") is not None
+collect_ignore = [] if RL_IS_TESTED else ["tests/envs", "ttt/envs"]
 
 settings.register_profile(
     "seeded",
@@ -32,3 +38,5 @@ def pytest_report_header():
 def pytest_runtest_setup(item):
     if item.get_closest_marker("c_only") and EXPECTED_BACKEND != "c":
         pytest.skip("too much work for the Python twin")
+    if item.get_closest_marker("rl") and not RL_IS_TESTED:
+        pytest.skip("PettingZoo does not support this Python")

@@ -19,7 +19,11 @@ def blocks(page, language):
 
 
 def each_page_with(language):
-    pages = [page for page in PAGES if blocks(page, language)]
+    pages = [
+        pytest.param(page, marks=[pytest.mark.rl] * (page.stem == "training"))
+        for page in PAGES
+        if blocks(page, language)
+    ]
     assert pages
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 

@@ -68,6 +68,11 @@ def test_pickled_games_carry_on(pickled):
     assert pickled["step"].state.tolist() == [256]
     step = pickled["self_play"].step([4, 4])
     assert (step.reward.tolist(), step.state.tolist()) == ([-1, 0], [0, 513])
+
+
+@pytest.mark.rl
+def test_pickled_environments_carry_on():
+    pickled = pickle.loads((STORED / "1.0.0-envs.pickle").read_bytes())
     pickled["aec"].step(0)
     assert pickled["aec"].board == Board.from_moves([4, 0])
     assert [pickled["env"].step(action)[1] for action in (2, 3, 8, 6)] == [0, 0, 0, 1]

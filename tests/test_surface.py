@@ -8,6 +8,7 @@ from importlib import import_module
 from io import StringIO
 from pathlib import Path
 
+import pytest
 from processes import ROOT
 
 from ttt import agents
@@ -61,10 +62,12 @@ def surface():
     return [*(described(name, value) for name, value in exports()), *map(options, COMMANDS)]
 
 
+@pytest.mark.rl
 def test_the_signatures_are_as_released():
     assert surface() == (Path(__file__).parent / "stored" / "surface.txt").read_text().splitlines()
 
 
+@pytest.mark.rl
 def test_every_public_name_has_a_docstring():
     everything = [*exports(), *((name, import_module(name)) for name in PUBLIC_MODULES)]
     for name, value in everything:
