@@ -6,20 +6,17 @@
 #include "ttt.h"
 
 /* Not zero if the state has a 11 cell or a bit beyond the board. */
-static inline uint32_t flaws_of(uint32_t state)
-{
+static inline uint32_t flaws_of(uint32_t state) {
     return state & ((state >> 1 & TTT_X_BITS) | ~(TTT_STATES - 1));
 }
 
 /* Both players' bits survive in cell i where cells i, i + step and i + 2 * step agree. */
-static inline uint32_t runs(uint32_t state, int step)
-{
+static inline uint32_t runs(uint32_t state, int step) {
     return state & state >> 2 * step & state >> 4 * step;
 }
 
 /* checkwin with no branch or loop, so that compilers vectorise it. */
-static inline int8_t judge(uint32_t state)
-{
+static inline int8_t judge(uint32_t state) {
     uint32_t rows = runs(state, 1) & (TTT_CELL(0) | TTT_CELL(3) | TTT_CELL(6));
     uint32_t lines = rows | runs(state, 3) | (runs(state, 2) & TTT_CELL(2)) | runs(state, 4);
     int result = ((state | state >> 1) & TTT_X_BITS) == TTT_X_BITS ? DRAW : PLAYER_NONE;
@@ -29,8 +26,7 @@ static inline int8_t judge(uint32_t state)
     return (int8_t)result;
 }
 
-bool ttt_batch_checkwin(const uint32_t *states, size_t count, int8_t *results, bool avx2)
-{
+bool ttt_batch_checkwin(const uint32_t *states, size_t count, int8_t *results, bool avx2) {
     size_t done = avx2 ? ttt_checkwin_avx2(states, count, results) : 0;
     uint32_t flaws = 0;
 
@@ -41,8 +37,7 @@ bool ttt_batch_checkwin(const uint32_t *states, size_t count, int8_t *results, b
     return !flaws;
 }
 
-bool ttt_batch_look_up8(const int8_t *table, const uint32_t *states, size_t count, int8_t *answers)
-{
+bool ttt_batch_look_up8(const int8_t *table, const uint32_t *states, size_t count, int8_t *answers) {
     enum { GROUP = 4 }; /* one check serves a group, and memchr finds refusals in bulk */
     size_t i = 0;
 
@@ -65,8 +60,7 @@ bool ttt_batch_look_up8(const int8_t *table, const uint32_t *states, size_t coun
 }
 
 bool ttt_batch_look_up32(const int32_t *table, const uint32_t *states, size_t count,
-                         int32_t *answers)
-{
+                         int32_t *answers) {
     for (size_t i = 0; i < count; i++) {
         uint32_t state = states[i];
 
@@ -76,8 +70,7 @@ bool ttt_batch_look_up32(const int32_t *table, const uint32_t *states, size_t co
     return true;
 }
 
-bool ttt_batch_pack(const int8_t *cells, size_t count, uint32_t *states)
-{
+bool ttt_batch_pack(const int8_t *cells, size_t count, uint32_t *states) {
     bool flawed = false;
 
     for (size_t i = 0; i < count; i++, cells += TTT_CELLS) {
@@ -92,8 +85,7 @@ bool ttt_batch_pack(const int8_t *cells, size_t count, uint32_t *states)
     return !flawed;
 }
 
-bool ttt_batch_unpack(const uint32_t *states, size_t count, int8_t *cells)
-{
+bool ttt_batch_unpack(const uint32_t *states, size_t count, int8_t *cells) {
     uint32_t flaws = 0;
 
     for (size_t i = 0; i < count; i++, cells += TTT_CELLS) {

@@ -17,8 +17,7 @@ typedef struct {
 } Rows;
 
 /* Packing saturates, so a bit beyond the board leaves `bottom` above ROW_MASK. */
-TTT_AVX2 static inline Rows load_rows(const uint32_t *states)
-{
+TTT_AVX2 static inline Rows load_rows(const uint32_t *states) {
     const __m256i one_row = _mm256_set1_epi16(ROW_MASK);
     const __m256i two_rows = WORDS(ROW_MASK << ROW_BITS | ROW_MASK);
     __m256i upper[2], lower[2];
@@ -39,13 +38,11 @@ TTT_AVX2 static inline Rows load_rows(const uint32_t *states)
 }
 
 /* Packing works within 128-bit halves and so shuffles the boards, four at a time. */
-TTT_AVX2 static inline __m256i in_order(__m256i bytes)
-{
+TTT_AVX2 static inline __m256i in_order(__m256i bytes) {
     return _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
 }
 
-TTT_AVX2 static inline __m256i across(__m256i row)
-{
+TTT_AVX2 static inline __m256i across(__m256i row) {
     return AND3(row, COLUMN(row, 1), COLUMN(row, 2));
 }
 
@@ -53,8 +50,7 @@ TTT_AVX2 static inline __m256i either_bit(__m256i row) { return OR(row, _mm256_s
 TTT_AVX2 static inline __m256i both_bits(__m256i row) { return AND(row, _mm256_srli_epi16(row, 1)); }
 
 /* Bit 0 for a line of X, bit 1 for a line of O. */
-TTT_AVX2 static inline __m256i winners(Rows r)
-{
+TTT_AVX2 static inline __m256i winners(Rows r) {
     __m256i down = AND3(r.top, r.middle, r.bottom);
     __m256i columns = OR3(down, COLUMN(down, 1), COLUMN(down, 2));
     __m256i rows = OR3(across(r.top), across(r.middle), across(r.bottom));
@@ -63,8 +59,7 @@ TTT_AVX2 static inline __m256i winners(Rows r)
     return AND(OR3(rows, columns, AND(corners, COLUMN(r.middle, 1))), BYTES(3));
 }
 
-TTT_AVX2 static inline __m256i judge(Rows r)
-{
+TTT_AVX2 static inline __m256i judge(Rows r) {
     const __m256i result_of = _mm256_broadcastsi128_si256(
         _mm_setr_epi8(PLAYER_NONE, PLAYER_X, PLAYER_O, PLAYER_X, /* by winners, with a free cell */
                       DRAW, PLAYER_X, PLAYER_O, PLAYER_X,        /* by winners, when full */
@@ -75,15 +70,13 @@ TTT_AVX2 static inline __m256i judge(Rows r)
     return _mm256_shuffle_epi8(result_of, OR(winners(r), AND(full, BYTES(4))));
 }
 
-TTT_AVX2 static inline __m256i flaws_of(Rows r)
-{
+TTT_AVX2 static inline __m256i flaws_of(Rows r) {
     __m256i doubled = OR3(both_bits(r.top), both_bits(r.middle), both_bits(r.bottom));
 
     return OR(AND(doubled, BYTES(ROW_X_BITS)), AND(r.bottom, BYTES(~ROW_MASK)));
 }
 
-TTT_AVX2 static size_t judge_blocks(const uint32_t *states, size_t count, int8_t *results)
-{
+TTT_AVX2 static size_t judge_blocks(const uint32_t *states, size_t count, int8_t *results) {
     __m256i flaws = _mm256_setzero_si256();
     size_t done = 0;
 
@@ -96,15 +89,13 @@ TTT_AVX2 static size_t judge_blocks(const uint32_t *states, size_t count, int8_t
     return _mm256_testz_si256(flaws, flaws) ? done : 0;
 }
 
-size_t ttt_checkwin_avx2(const uint32_t *states, size_t count, int8_t *results)
-{
+size_t ttt_checkwin_avx2(const uint32_t *states, size_t count, int8_t *results) {
     return judge_blocks(states, count, results);
 }
 
 #else
 
-size_t ttt_checkwin_avx2(const uint32_t *states, size_t count, int8_t *results)
-{
+size_t ttt_checkwin_avx2(const uint32_t *states, size_t count, int8_t *results) {
     (void)states, (void)count, (void)results;
     return 0;
 }

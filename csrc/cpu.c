@@ -9,8 +9,7 @@ bool ttt_cpu_has_avx2(void) { return false; }
 #include <immintrin.h>
 #include <intrin.h>
 
-bool ttt_cpu_has_avx2(void)
-{
+bool ttt_cpu_has_avx2(void) {
     enum { EBX = 1, ECX = 2, OSXSAVE = 1 << 27, AVX2 = 1 << 5, XMM_AND_YMM = 6 };
     int registers[4];
 

@@ -5,8 +5,7 @@
 #include "batch.h"
 #include "ttt.h"
 
-static int minimax(int8_t *scores, uint32_t state, int player, int free_cells)
-{
+static int minimax(int8_t *scores, uint32_t state, int player, int free_cells) {
     /* Only the side that just moved can have a line. No other score is as bad as this one. */
     int best = -(1 + free_cells);
 
@@ -27,8 +26,7 @@ static int minimax(int8_t *scores, uint32_t state, int player, int free_cells)
     return best;
 }
 
-void ttt_perfect_scores(int8_t *scores)
-{
+void ttt_perfect_scores(int8_t *scores) {
     memset(scores, TTT_REFUSED, TTT_STATES);
     minimax(scores, 0, PLAYER_X, TTT_CELLS);
 }

@@ -12,8 +12,7 @@ static inline int move_of(uint32_t link) { return link >> 4 & 15; }
 static inline uint32_t slot_count(uint32_t link) { return link & 15; }
 
 /* The product's high half picks the slot, and its low half is still uniform. */
-static inline uint32_t follow(const uint32_t *slots, uint32_t link, uint32_t random)
-{
+static inline uint32_t follow(const uint32_t *slots, uint32_t link, uint32_t random) {
     uint64_t product = (uint64_t)random * slot_count(link);
     const uint32_t *slot = slots + 3 * (first_slot(link) + (product >> 32));
     uint32_t below = slot[1], otherwise = slot[2]; /* loaded first, so the choice needs no branch */
@@ -23,8 +22,7 @@ static inline uint32_t follow(const uint32_t *slots, uint32_t link, uint32_t ran
 
 /* Plays LANES games. links[ply][lane] is where each stands after that move. */
 static void play_lanes(const uint32_t *slots, uint32_t start, uint64_t key, uint64_t first,
-                       uint32_t links[TTT_CELLS][LANES])
-{
+                       uint32_t links[TTT_CELLS][LANES]) {
     uint32_t randoms[2 * NUMBERS_PER_GAME][LANES];
 
     for (unsigned lane = 0; lane < LANES; lane++)
@@ -45,8 +43,7 @@ static void play_lanes(const uint32_t *slots, uint32_t start, uint64_t key, uint
 }
 
 void ttt_count_games(const uint32_t *slots, uint32_t start, uint64_t key, uint64_t first,
-                     size_t count, uint64_t tally[4])
-{
+                     size_t count, uint64_t tally[4]) {
     uint32_t links[TTT_CELLS][LANES];
 
     for (size_t done = 0; done < count; done += LANES) {
@@ -57,8 +54,7 @@ void ttt_count_games(const uint32_t *slots, uint32_t start, uint64_t key, uint64
 }
 
 void ttt_record_games(const uint32_t *slots, uint32_t start, uint64_t key, uint64_t first,
-                      size_t count, int8_t *moves, int8_t *results)
-{
+                      size_t count, int8_t *moves, int8_t *results) {
     uint32_t links[TTT_CELLS][LANES];
 
     for (size_t done = 0; done < count; done += LANES) {

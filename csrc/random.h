@@ -4,8 +4,7 @@
 
 #include <stdint.h>
 
-static inline uint64_t ttt_random_at(uint64_t key, uint64_t place)
-{
+static inline uint64_t ttt_random_at(uint64_t key, uint64_t place) {
     uint64_t bits = key + place * 0x9E3779B97F4A7C15u;
 
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9u;

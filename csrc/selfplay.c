@@ -19,14 +19,12 @@ static inline uint32_t bit(uint32_t bits, uint32_t place) { return bits >> place
 
 static inline uint32_t mover(uint32_t fact) { return PLAYER_X + bit(fact, O_TO_MOVE); }
 
-static inline uint32_t swap_colours(uint32_t state)
-{
+static inline uint32_t swap_colours(uint32_t state) {
     return (state & TTT_X_BITS) << 1 | (state & TTT_O_BITS) >> 1;
 }
 
 bool ttt_play(const uint16_t *facts, const uint32_t *states, const int64_t *actions, size_t count,
-              uint32_t *next)
-{
+              uint32_t *next) {
     for (size_t i = 0; i < count; i++) {
         uint32_t state = states[i];
         uint64_t action = (uint64_t)actions[i];
@@ -39,8 +37,7 @@ bool ttt_play(const uint16_t *facts, const uint32_t *states, const int64_t *acti
 }
 
 bool ttt_observe(const uint16_t *facts, const uint32_t *states, size_t count, int8_t *observations,
-                 int8_t *masks)
-{
+                 int8_t *masks) {
     for (size_t i = 0; i < count; i++, observations += 2 * TTT_CELLS, masks += TTT_CELLS) {
         uint32_t state = states[i];
 
@@ -60,8 +57,7 @@ bool ttt_observe(const uint16_t *facts, const uint32_t *states, size_t count, in
 }
 
 bool ttt_step(const uint16_t *facts, const uint32_t *states, const int64_t *actions, size_t count,
-              bool forfeit, const struct ttt_steps *steps, bool avx2)
-{
+              bool forfeit, const struct ttt_steps *steps, bool avx2) {
     const struct ttt_steps out = *steps;
     size_t start = avx2 ? ttt_step_avx2(states, actions, count, forfeit, out) : 0;
 

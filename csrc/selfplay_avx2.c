@@ -11,8 +11,7 @@ enum { BLOCK = 8, SPILL = 1 };
 TTT_AVX2 static inline __m256i is_zero(__m256i words) { return _mm256_cmpeq_epi32(words, WORDS(0)); }
 
 /* Narrows eight actions to 32 bits. Anything off the board becomes TTT_CELLS. */
-TTT_AVX2 static inline __m256i load_cells(const int64_t *actions)
-{
+TTT_AVX2 static inline __m256i load_cells(const int64_t *actions) {
     const __m256i lows_then_highs = _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7);
     __m256i a = _mm256_permutevar8x32_epi32(LOAD(actions), lows_then_highs);
     __m256i b = _mm256_permutevar8x32_epi32(LOAD(actions + 4), lows_then_highs);
@@ -23,41 +22,35 @@ TTT_AVX2 static inline __m256i load_cells(const int64_t *actions)
 }
 
 /* 1 where the number of marks is odd, so that O is to move. */
-TTT_AVX2 static inline __m256i parity(__m256i states)
-{
+TTT_AVX2 static inline __m256i parity(__m256i states) {
     for (int half = 16; half; half /= 2)
         states = _mm256_xor_si256(states, _mm256_srli_epi32(states, half));
     return AND(states, WORDS(1));
 }
 
 /* A player's bit survives in cell i where it holds cells i, i + step and i + 2 * step. */
-TTT_AVX2 static inline __m256i runs(__m256i states, int step)
-{
+TTT_AVX2 static inline __m256i runs(__m256i states, int step) {
     return AND3(states, _mm256_srli_epi32(states, 2 * step), _mm256_srli_epi32(states, 4 * step));
 }
 
-TTT_AVX2 static inline __m256i has_no_line(__m256i states)
-{
+TTT_AVX2 static inline __m256i has_no_line(__m256i states) {
     __m256i rows = AND(runs(states, 1), WORDS(TTT_CELL(0) | TTT_CELL(3) | TTT_CELL(6)));
     __m256i diagonals = OR(AND(runs(states, 2), WORDS(TTT_CELL(2))), runs(states, 4));
 
     return is_zero(OR3(rows, runs(states, 3), diagonals));
 }
 
-TTT_AVX2 static inline __m256i is_full(__m256i states)
-{
+TTT_AVX2 static inline __m256i is_full(__m256i states) {
     return is_zero(AND_NOT(OR(states, _mm256_srli_epi32(states, 1)), WORDS(TTT_X_BITS)));
 }
 
-TTT_AVX2 static inline __m256i swap_colours(__m256i states)
-{
+TTT_AVX2 static inline __m256i swap_colours(__m256i states) {
     return OR(_mm256_slli_epi32(AND(states, WORDS(TTT_X_BITS)), 1),
               _mm256_srli_epi32(AND(states, WORDS(TTT_O_BITS)), 1));
 }
 
 /* Gives each output byte the byte of the view that holds its bits, and then tests those bits. */
-TTT_AVX2 static inline void store_view(uint32_t view, int8_t *observation, int8_t *mask)
-{
+TTT_AVX2 static inline void store_view(uint32_t view, int8_t *observation, int8_t *mask) {
     const __m256i byte_of_bit = _mm256_setr_epi64x(0, 0x0101010101010101, 0x0202, 0);
     const __m256i bit_in_byte = _mm256_set1_epi64x((int64_t)0x8040201008040201);
     const __m128i byte_of_cell = _mm_setr_epi32(0, 0x01010101, 0x02, 0);
@@ -70,16 +63,14 @@ TTT_AVX2 static inline void store_view(uint32_t view, int8_t *observation, int8_
     _mm_storeu_si128((__m128i *)mask, _mm_abs_epi8(is_free));
 }
 
-TTT_AVX2 static inline void store_flags(int8_t *flags, __m256i ones)
-{
+TTT_AVX2 static inline void store_flags(int8_t *flags, __m256i ones) {
     __m128i halves = _mm_packs_epi32(_mm256_castsi256_si128(ones), _mm256_extracti128_si256(ones, 1));
 
     _mm_storel_epi64((__m128i *)flags, _mm_packs_epi16(halves, halves));
 }
 
 TTT_AVX2 static size_t step_blocks(const uint32_t *states, const int64_t *actions, size_t count,
-                                   bool forfeit, struct ttt_steps out)
-{
+                                   bool forfeit, struct ttt_steps out) {
     size_t i = 0;
 
     for (; count - i >= BLOCK + SPILL; i += BLOCK) {
@@ -110,16 +101,14 @@ TTT_AVX2 static size_t step_blocks(const uint32_t *states, const int64_t *action
 }
 
 size_t ttt_step_avx2(const uint32_t *states, const int64_t *actions, size_t count, bool forfeit,
-                     struct ttt_steps out)
-{
+                     struct ttt_steps out) {
     return step_blocks(states, actions, count, forfeit, out);
 }
 
 #else
 
 size_t ttt_step_avx2(const uint32_t *states, const int64_t *actions, size_t count, bool forfeit,
-                     struct ttt_steps out)
-{
+                     struct ttt_steps out) {
     (void)states, (void)actions, (void)count, (void)forfeit, (void)out;
     return 0;
 }

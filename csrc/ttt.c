@@ -12,8 +12,7 @@ static const char *const FAVOURED[TTT_CELLS] = {
 };
 
 /* The mask of the cells that hold `player`. */
-static int cells_of(uint32_t state, int player)
-{
+static int cells_of(uint32_t state, int player) {
     uint32_t differs = state ^ (uint32_t)player * TTT_X_BITS;
     uint32_t cells = ~(differs | differs >> 1) & TTT_X_BITS;
 
@@ -24,21 +23,18 @@ static int cells_of(uint32_t state, int player)
     return (int)((cells | cells >> 8) & 0x1FF);
 }
 
-static int first_line(int cells)
-{
+static int first_line(int cells) {
     for (int i = 0; i < LINE_COUNT; i++)
         if ((cells & LINES[i]) == LINES[i])
             return LINES[i];
     return 0;
 }
 
-int checkwin_player(uint32_t state, int player)
-{
+int checkwin_player(uint32_t state, int player) {
     return first_line(cells_of(state, player));
 }
 
-int checkwin(uint32_t state)
-{
+int checkwin(uint32_t state) {
     if (checkwin_player(state, PLAYER_X))
         return PLAYER_X;
     if (checkwin_player(state, PLAYER_O))
@@ -46,8 +42,7 @@ int checkwin(uint32_t state)
     return cells_of(state, PLAYER_NONE) ? PLAYER_NONE : DRAW;
 }
 
-void ttt_priority_grid(uint32_t state, int scores[TTT_CELLS])
-{
+void ttt_priority_grid(uint32_t state, int scores[TTT_CELLS]) {
     for (int cell = 0; cell < TTT_CELLS; cell++)
         scores[cell] = cell == CENTRE;
 
@@ -60,8 +55,7 @@ void ttt_priority_grid(uint32_t state, int scores[TTT_CELLS])
     }
 }
 
-static int winning_cell(uint32_t state, int player)
-{
+static int winning_cell(uint32_t state, int player) {
     int own = cells_of(state, player);
 
     for (int cell = 0; cell < TTT_CELLS; cell++)
@@ -70,8 +64,7 @@ static int winning_cell(uint32_t state, int player)
     return NO_CELL;
 }
 
-static int favourite_cell(uint32_t state)
-{
+static int favourite_cell(uint32_t state) {
     int scores[TTT_CELLS];
     int best = CENTRE, best_score = -1;
 
@@ -84,8 +77,7 @@ static int favourite_cell(uint32_t state)
     return best;
 }
 
-int ttt_ai_move(uint32_t state, int player)
-{
+int ttt_ai_move(uint32_t state, int player) {
     int cell = winning_cell(state, player);
 
     if (cell == NO_CELL)

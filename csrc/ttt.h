@@ -32,8 +32,7 @@
 /* The modulo keeps the shift defined for a cell off the board. */
 static inline unsigned ttt_shift(int cell) { return 2u * (unsigned)cell % 32u; }
 
-static inline uint32_t ttt_with_player(uint32_t state, int cell, int player)
-{
+static inline uint32_t ttt_with_player(uint32_t state, int cell, int player) {
     return (state & ~(3u << ttt_shift(cell))) | ((uint32_t)player & 3u) << ttt_shift(cell);
 }
 

@@ -21,14 +21,12 @@ static int32_t lines[TTT_STATES];
 static uint16_t facts[TTT_STATES];
 static uint32_t arrangements[19683];
 
-static uint32_t random_below(uint32_t limit)
-{
+static uint32_t random_below(uint32_t limit) {
     static uint64_t place;
     return (uint32_t)(ttt_random_at(1, place++) % limit);
 }
 
-static int count_marks(uint32_t state, int player)
-{
+static int count_marks(uint32_t state, int player) {
     int count = 0;
     for (int cell = 0; cell < TTT_CELLS; cell++)
         count += GETPLAYER(state, cell) == player;
@@ -37,8 +35,7 @@ static int count_marks(uint32_t state, int player)
 
 static int mover(uint32_t state) { return count_marks(state, PLAYER_NONE) % 2 ? PLAYER_X : PLAYER_O; }
 
-static void check_macros(void)
-{
+static void check_macros(void) {
     uint32_t states[2] = {0, 0};
     int i = 0;
 
@@ -50,8 +47,7 @@ static void check_macros(void)
     CHECK(GETPLAYER(UINT32_MAX, INT_MAX) == 3 && ttt_ai_move(UINT32_MAX, INT_MIN) == 4);
 }
 
-static void check_known_game(void)
-{
+static void check_known_game(void) {
     const int played[] = {7, 2, 3, 8, 6}, answered[] = {4, 1, 0, 5};
     uint32_t state = 0;
 
@@ -64,8 +60,7 @@ static void check_known_game(void)
     CHECK(state == 88666 && checkwin(state) == PLAYER_X && checkwin_player(state, PLAYER_X) == 448);
 }
 
-static void fill_tables(void)
-{
+static void fill_tables(void) {
     int valid = 0, reachable = 0;
 
     ttt_perfect_scores(scores);
@@ -88,8 +83,7 @@ static void fill_tables(void)
     CHECK(valid == 19683 && reachable == 5478 && scores[0] == 0 && scores[9] == 3);
 }
 
-static void check_every_pattern(bool avx2)
-{
+static void check_every_pattern(bool avx2) {
     uint32_t states[32] = {0};
     int8_t results[32];
 
@@ -104,8 +98,7 @@ static void check_every_pattern(bool avx2)
     }
 }
 
-static void check_arrays(size_t count, bool avx2)
-{
+static void check_arrays(size_t count, bool avx2) {
     uint32_t *states = calloc(count, 4), *packed = malloc(4 * count);
     int8_t *results = malloc(count), *answers = malloc(count), *cells = malloc(9 * count);
     int32_t *masks = malloc(4 * count);
@@ -128,8 +121,7 @@ static void check_arrays(size_t count, bool avx2)
     free(states), free(packed), free(results), free(answers), free(cells), free(masks);
 }
 
-static void check_step(uint32_t before, int action, struct ttt_steps out, size_t i)
-{
+static void check_step(uint32_t before, int action, struct ttt_steps out, size_t i) {
     bool legal = !GETPLAYER(before, action);
     uint32_t after = legal ? ttt_with_player(before, action, mover(before)) : before;
     bool done = !legal || checkwin(after);
@@ -146,8 +138,7 @@ static void check_step(uint32_t before, int action, struct ttt_steps out, size_t
     }
 }
 
-static void check_stepping(size_t count, bool avx2)
-{
+static void check_stepping(size_t count, bool avx2) {
     uint32_t *states = calloc(count, 4);
     int64_t *actions = calloc(count, 8);
     struct ttt_steps out = {malloc(18 * count), malloc(9 * count), malloc(4 * count),
@@ -171,8 +162,7 @@ static void check_stepping(size_t count, bool avx2)
 }
 
 /* One position, in which cell 4 wins for X a quarter of the time and cell 5 draws otherwise. */
-static void check_playouts(void)
-{
+static void check_playouts(void) {
     enum { GAMES = 4001 };
     const uint32_t slots[] = {0, 0x0F1, 0x0F1, 0,        0x1F1, 0x1F1, 0, 0x2F1, 0x2F1,
                               0, 0x3F1, 0x3F1, 1u << 31, 0x141, 0x351, 0, 0x351, 0x351};
@@ -190,8 +180,7 @@ static void check_playouts(void)
     free(played), free(results);
 }
 
-int main(void)
-{
+int main(void) {
     check_macros();
     check_known_game();
     fill_tables();
