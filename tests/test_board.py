@@ -11,7 +11,7 @@ import reference
 from hypothesis import given
 from strategies import boards
 
-from ttt import Board, IllegalMoveError, InvalidBoardError, Player, Rules, ai_move, positions
+from ttt import Board, Game, IllegalMoveError, InvalidBoardError, Player, Rules, ai_move, positions
 
 X, O = Player
 WON = Board.from_moves([0, 3, 1, 4, 2])
@@ -208,3 +208,16 @@ def test_rules():
 def test_players():
     assert (X, O, X.other, O.other, Player("x")) == (1, 2, O, X, X)
     assert f"{X} {O!s} {X:>2} {O:d}" == "X O  X 2"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "hint"),
+    [
+        (lambda: Board("XO./.../..."), r"Board\.parse"),
+        (lambda: ai_move("XO./.../..."), r"Board\.parse"),
+        (lambda: ai_move(Game()), r"\.board"),
+    ],
+)
+def test_a_mix_up_points_to_the_right_name(mistake, hint):
+    with pytest.raises(TypeError, match=hint):
+        mistake()

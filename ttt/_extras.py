@@ -8,6 +8,6 @@ def require_extra(module: str, extra: str, *packages: str) -> None:
         if find_spec(package) is None:
             raise ModuleNotFoundError(
                 f"{module} needs {package}: install ttt's '{extra}' extra, "
-                f"as with pip install '.[{extra}]' in a checkout",
+                f"as with pip install -e '.[{extra}]' in a checkout",
                 name=package,
             )

@@ -8,10 +8,9 @@ from hashlib import blake2b
 from random import Random
 from typing import NamedTuple
 
-from ttt import agents
 from ttt._checks import optional_seed
-from ttt._policies import Agent, as_agent, policy_of
-from ttt.agents._asking import ask
+from ttt._policies import Agent, policy_of
+from ttt.agents._asking import ask, find_agent
 from ttt.agents._builtin import builtin_name, weighted_choice, weights_of
 from ttt.backends._layout import DRAW
 from ttt.board import Board
@@ -38,7 +37,10 @@ class Matchup:
         self.key = int.from_bytes(blake2b(material, digest_size=8).digest(), "little")
         self._board = board
         self._random = Random(self.key)
-        self._agents = {Player.X: _agent(x, self.key + 1), Player.O: _agent(o, self.key + 2)}
+        self._agents = {
+            Player.X: find_agent(x, self.key + 1),
+            Player.O: find_agent(o, self.key + 2),
+        }
         self.walk = self._walk() if board.rules is STANDARD else None
 
     def _walk(self) -> Walk | None:
@@ -59,10 +61,6 @@ class Matchup:
             moves.append(weighted_choice(self._weights(board), self._random.random()))
             board = board.play(moves[-1])
         return moves, _result_code(board)
-
-
-def _agent(agent: Agent | str, seed: int) -> Agent:
-    return agents.named(agent, seed) if isinstance(agent, str) else as_agent(agent)
 
 
 @lru_cache(maxsize=16)

@@ -1,9 +1,12 @@
 """What an agent is, and how its policy is read."""
 
 import math
+import os
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from numbers import Rational
+from traceback import walk_tb
+from types import FunctionType
 from typing import Any, TypeAlias
 
 from ttt._checks import shown
@@ -17,8 +20,20 @@ Policy: TypeAlias = Callable[[Board], Mapping[Any, Any]]
 def as_agent(value: Any) -> Agent:
     if not callable(value):
         raise TypeError(f"an agent is a callable from a Board to a move, not {shown(value)}")
+    if isinstance(value, FunctionType) and str(value.__module__).startswith("ttt.agents"):
+        raise TypeError(f"agents.{value.__name__} makes an agent: call it, with parentheses")
     agent: Agent = value
     return agent
+
+
+def cause_of(error: BaseException) -> str:
+    """Return what an agent raised, with the last line outside this package that it passed."""
+    places = [
+        f" ({os.path.basename(frame.f_code.co_filename)}:{line})"
+        for frame, line in walk_tb(error.__traceback__)
+        if str(frame.f_globals.get("__name__")).partition(".")[0] not in ("ttt", "contextlib")
+    ]
+    return f"{type(error).__name__}: {error}{''.join(places[-1:])}"
 
 
 def policy_of(agent: object) -> Policy | None:

@@ -81,8 +81,9 @@ _Fault = TypeVar("_Fault", Blunder, Failure)
 def _report(audit: Audit) -> str:
     sides = {Player.X: audit.as_x, Player.O: audit.as_o}
     parts = [_side(side, grade) for side, grade in sides.items() if grade]
-    parts.append(_heading(audit.blunders, "blunder"))
-    parts += map(_blunder, _most_urgent(audit.blunders))
+    if audit.blunders or not audit.errors:
+        parts.append(_heading(audit.blunders, "blunder"))
+        parts += map(_blunder, _most_urgent(audit.blunders))
     if audit.errors:
         parts.append(_heading(audit.errors, "error") + " Each counts as a loss.")
         parts += map(_failure, _most_urgent(audit.errors))

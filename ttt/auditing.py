@@ -5,12 +5,12 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from ttt import agents
 from ttt._checks import at_least
 from ttt._control import checkpoint
 from ttt._grading import Chance, Choices, Record
-from ttt._policies import Agent, as_agent, policy_of, read_policy
+from ttt._policies import Agent, cause_of, policy_of, read_policy
 from ttt._report import Audit, Blunder, Failure, Odds, SideAudit
+from ttt.agents._asking import find_agent
 from ttt.board import Board, legal_cell, positions
 from ttt.player import Player, as_player
 from ttt.solver import analyze, solve
@@ -36,7 +36,7 @@ def audit(agent: Agent | str, *, side: int | str | None = None, samples: int = 1
     >>> audit("classic").as_o.losing_lines[0]
     (0, 7, 6, 8)
     """
-    agent = agents.named(agent) if isinstance(agent, str) else as_agent(agent)
+    agent = find_agent(agent)
     sides = tuple(Player) if side is None else (as_player(side, "side"),)
     examiner = _Examiner(agent, at_least(1, samples, "samples"))
     questions = _questions(sides)
@@ -85,7 +85,7 @@ class _Examiner:
                     cell = max(chances, key=lambda cell: (cell in blunders, chances[cell]))
             except (Exception, SystemExit) as error:
                 choices[board.state] = {}
-                self.errors.append((board, f"{type(error).__name__}: {error}"))
+                self.errors.append((board, cause_of(error)))
                 continue
             if cell in blunders:
                 self.blunders.append(blunders[cell])

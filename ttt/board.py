@@ -64,6 +64,8 @@ class Board(Frozen):
     def __new__(cls, rules: Rules = STANDARD, *, first: int | str = Player.X) -> "Board":
         if rules is STANDARD and first is _X:
             return _EMPTY
+        if isinstance(rules, str | list):
+            raise TypeError("Board() takes Rules and is empty; Board.parse reads a position")
         return _board(0, as_rules(rules), as_player(first, "first"))
 
     @classmethod
@@ -299,7 +301,8 @@ def x_first_state(board: Board) -> int:
 
 def as_board(value: object) -> Board:
     if not isinstance(value, Board):
-        raise TypeError(f"expected a Board, not {type(value).__name__}; Board.parse reads one")
+        hint = "pass its .board" if hasattr(value, "board") else "Board.parse reads one"
+        raise TypeError(f"expected a Board, not {type(value).__name__}; {hint}")
     return value
 
 

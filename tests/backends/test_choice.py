@@ -39,4 +39,4 @@ def test_importing_ttt_loads_no_upper_layer():
 )
 def test_a_missing_extra_is_named(module, missing, extra):
     result = python("-c", f"import sys; sys.modules[{missing!r}] = None; import ttt.{module}")
-    assert f"pip install '.[{extra}]'" in result.stderr.splitlines()[-1]
+    assert f"pip install -e '.[{extra}]'" in result.stderr.splitlines()[-1]

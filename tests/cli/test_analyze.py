@@ -100,6 +100,12 @@ FILES = {
     "column numbers": "0,1,2,3,4,5,6,7,8\n" + rows(marks="012"),
     "column numbers from 1": "1 2 3 4 5 6 7 8 9 10\n" + rows(" ", after=" 1"),
     "an index column": f",{HEADER}\n{rows(before='0,')}",
+    "a game column": f"Game ID,{HEADER}\n{rows(marks='012', before='1,')}",
+    "numbered names": f"round,p1,c{',c'.join('012345678')}\n{rows(marks='012', before='1,0,')}",
+    "cell names": f"round,a1,b1,c1,a2,b2,c2,a3,b3,c3\n{rows(marks='012', before='1,')}",
+    "names made of marks": f"x{',x'.join('123456789')}\n{rows()}",
+    "nine labels": f"{HEADER},m{',m'.join('12345678')}\n{rows(marks='012', after=',0' * 9)}",
+    "turn and winner": rows(after=",x,o,,"),
     "arff": "% note\n@RELATION t\n@attribute a {x,o,b}\n@data\n"
     + rows(marks=["'b'", "'x'", "'o'"]),
     "titles, blanks and comments": (
@@ -140,9 +146,13 @@ def test_a_file_of_one_diagram(analyze_file, diagram):
     assert (result.boards, result.status) == (BOARDS[:1], 0), result.err
 
 
-def test_a_bad_diagram_is_one_mistake(analyze_file):
-    result = analyze_file("X X .\n. X .\n. . .\n")
-    assert (result.status, result.err.count("\n"), "take turns" in result.err) == (1, 1, True)
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("X X .\n. X .\n. . .\n", "take turns"), ("XO.\n...\n...\n\n" * 2, "several diagrams")],
+)
+def test_a_bad_diagram_is_one_mistake(analyze_file, content, cause):
+    result = analyze_file(content)
+    assert (result.status, result.err.count("\n"), cause in result.err) == (1, 1, True)
 
 
 def test_skipped_top_lines_are_mentioned(analyze_file):
@@ -160,6 +170,7 @@ def test_columns_may_give_k_and_first(analyze_file):
     [
         ("x,q,b,b,b,b,b,b,b,true", "'q' is not a mark"),
         ("#DIV/0!,o,b,b,b,b,b,b,b", "is not a mark"),
+        ("x,o" + ",b" * 14, "more than nine cells"),
         ("XO..X...", "8 cells"),
         ("x,o,b,b,b,b,b,b", "8 cells"),
         ("XX./.../...", "take turns"),

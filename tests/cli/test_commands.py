@@ -67,6 +67,13 @@ def test_agents_are_found_in_the_current_folder(ttt, bot):
     assert tally["x_wins"] == 3
 
 
+def test_an_agent_in_a_file_elsewhere_is_told_the_line_that_failed(ttt, bot, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path.parent)
+    report = ttt("audit", f"{tmp_path.name}/my_bot.py:broken").out
+    assert "KeyError: '\\x1b[2J' (my_bot.py:7)" in report
+    assert "blunder" not in report
+
+
 def test_simulate(ttt):
     words = "simulate", "easy", "random", "--games", 500, "--seed", -3
     tally = simulate("easy", "random", 500, seed=-3)
@@ -83,7 +90,10 @@ def test_simulate(ttt):
         ("audit no_module:f", 1, "No module named"),
         ("audit my_bot:missing", 1, "no attribute"),
         ("audit my_bot:__name__", 1, "callable"),
-        ("simulate my_bot:broken random", 1, "KeyError"),
+        ("simulate my_bot:broken random", 1, "(my_bot.py:7)"),
+        ("audit my_bot.py", 1, "my_bot.py:play"),
+        ("audit ttt.agents:hard", 1, "parentheses"),
+        ("analyze my_bot.py", 1, "put --file before"),
         ("simulate classic random --size 4x4", 1, "3x3 only"),
         ("analyze --file absent.csv", 1, "absent.csv: No such file"),
         ("analyze --file .", 1, "directory"),
@@ -96,7 +106,7 @@ def test_simulate(ttt):
         ("simulate easy easy --games 0", 2, "whole number"),
         ("simulate easy easy --size 9x9", 2, "at most 64"),
         ("audit easy --side \x1b[2J", 2, "x or o"),
-        ("analyse", 2, "analyse"),
+        ("analyse", 2, "no command 'analyse'; choose from analyze"),
     ],
 )
 def test_mistakes_get_their_cause(ttt, bot, words, status, cause):

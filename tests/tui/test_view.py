@@ -287,7 +287,9 @@ def test_any_window_shows_the_cursor_and_nothing_is_painted_outside(rules):
         ({"game": Board()}, TypeError, "must be a Game"),
         ({"agents": [agents.easy()]}, TypeError, "must map sides to agents"),
         ({"agents": {"z": agents.easy()}}, ValueError, "X or O"),
-        ({"agents": {"o": "easy"}}, TypeError, "callable"),
+        ({"agents": {"o": 4}}, TypeError, "callable"),
+        ({"agents": {"o": "nobody"}}, ValueError, "no agent named"),
+        ({"agents": {"o": agents.easy}}, TypeError, "parentheses"),
         ({"keys": "abc"}, ValueError, "0-8, 1-9, numpad"),
         ({"first_color_pair": 0}, ValueError, "at least 1"),
         ({"first_color_pair": 250}, ValueError, "at most"),
@@ -304,3 +306,9 @@ def test_a_refused_game_changes_nothing():
         view.game = Game(Board(Rules(4, 4)))
     press(view, "1")
     assert view.game.moves == (6, 4)
+
+
+def test_a_built_in_agent_may_be_named():
+    view = new_view(agents={"o": "perfect"})
+    press(view, "0")
+    assert view.game.moves == (0, 4)

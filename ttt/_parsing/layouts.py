@@ -61,6 +61,8 @@ def _fault(grid: Grid, signs: Marks) -> str:
     if len(grid) == 1:
         cells = "1 cell does" if widths[0] == 1 else f"{widths[0]} cells do"
         return f"{cells} not make a board: give 9, or separate the rows with /"
+    if len(grid) < SHORTEST_SIDE:
+        return f"a board needs at least 3 rows, not {len(grid)}; write . for each empty cell"
     usual = max(widths, key=widths.count)
     for number, width in enumerate(widths, 1):
         if width != usual:

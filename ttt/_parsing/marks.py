@@ -104,6 +104,12 @@ def _number_readings(cells: list[int], numbers: dict[int, int]) -> list[Reading]
     label_cells = {number - cell for cell, number in numbers.items()} in ({0}, {1})
 
     if not any(cells):
+        zeros, ones = map(list(numbers.values()).count, (0, 1))
+        if zeros and values <= {0, 1} and len(numbers) < len(cells) and abs(zeros - ones) <= 1:
+            raise InvalidBoardError(
+                "the numbering is ambiguous: beside another sign for an empty cell, 0 may be a "
+                "player; give marks (empty, X, O)"
+            )
         if values <= {NONE, X, O}:
             return [([numbers.get(cell, NONE) for cell in range(len(cells))], "")]
         if label_cells and len(numbers) == len(cells):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import groupby
 from typing import Any
 
 from ttt._parsing.cells import cell_layouts, one_line_layouts
@@ -9,7 +10,7 @@ from ttt._parsing.layouts import Layouts
 from ttt._parsing.marks import Marks, normalised
 from ttt._parsing.rows import choices_of_rows
 from ttt.errors import InvalidBoardError
-from ttt.rules import MOST_CELLS
+from ttt.rules import MOST_CELLS, SHORTEST_SIDE
 
 LONGEST_TEXT = 4 * 1024
 
@@ -85,6 +86,9 @@ def _text_layouts(text: str, signs: Marks) -> Layouts:
         return layouts_of(items, signs)
 
     lines = _LINE_END.split(_plain(text))
+    paragraphs = [list(run) for is_text, run in groupby(lines, bool) if is_text]
+    if sum(len(paragraph) >= SHORTEST_SIDE for paragraph in paragraphs) > 1:
+        raise InvalidBoardError("an empty line parts this into several diagrams: give one board")
     written = [line for line in lines if line.strip()] or [line for line in lines if line]
     if len(written) == 1 and "/" in written[0]:
         return cell_layouts(written[0].removesuffix("/").split("/"), signs)

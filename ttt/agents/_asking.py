@@ -1,12 +1,18 @@
-"""Asks any agent what it would play, for callers that bring their own random numbers."""
+"""Takes any agent, and asks what it would play, for callers with their own random numbers."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ttt._policies import Agent, policy_of, read_policy
+from ttt._policies import Agent, as_agent, policy_of, read_policy
+from ttt.agents import named
 from ttt.agents._builtin import builtin_name, weights_of
 from ttt.agents._weights import Weights
 from ttt.board import Board, legal_cell
+
+
+def find_agent(agent: Agent | str, seed: int | None = None) -> Agent:
+    """Return the agent itself, or the built-in one of that name."""
+    return named(agent, seed) if isinstance(agent, str) else as_agent(agent)
 
 
 def ask(agent: Agent, board: Board) -> Weights:

@@ -25,8 +25,8 @@ def _choose() -> str:
         if wanted == "c":
             raise ImportError(f"{reason}, and TTT_BACKEND=c requires it") from error
         warnings.warn(
-            f"{reason}, so ttt runs on pure Python. Reinstall it with a C compiler for speed, "
-            "or set TTT_BACKEND=python to silence this.",
+            f"{reason}, so ttt runs on pure Python. For speed, reinstall it with a C compiler "
+            "(in a checkout, with pip install -e .), or set TTT_BACKEND=python to silence this.",
             RuntimeWarning,
             stacklevel=1,
         )

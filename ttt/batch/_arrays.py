@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ttt.backends import active
+from ttt.board import Board
 
 Array: TypeAlias = NDArray[Any]
 
@@ -21,6 +22,9 @@ def integers(values: ArrayLike, name: str) -> Array:
         return values
     if isinstance(values, np.ndarray) and np.any(getattr(values, "mask", False)):
         raise ValueError(f"{name} has masked entries")
+    first: object = values[0] if isinstance(values, list | tuple) and values else values
+    if isinstance(first, Board):
+        raise TypeError(f"{name} must be integers, not Board; a board has its .state")
     try:
         array = np.asarray(values)
     except ValueError as error:
@@ -92,5 +96,5 @@ def _blame(explain: Callable[..., object], item: list[int], place: tuple[Any, ..
     try:
         explain(*map(int, item))
     except ValueError as error:
-        raise type(error)(f"at index {index}: {error}") from None
+        raise type(error)(f"at index {index}: {error}" if place else str(error)) from None
     raise RuntimeError("the array changed while it was being read")

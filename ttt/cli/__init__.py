@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from ttt._checks import shown
 from ttt.cli._arguments import Parser
 from ttt.cli._output import complain
 
@@ -53,6 +54,10 @@ def _dispatch(words: list[str]) -> int:
     else:
         name = "play"
         parser = Parser("ttt", "Play tic-tac-toe.", epilog=_list_of_commands())
+        if words and not words[0].startswith("-"):
+            parser.error(
+                f"there is no command {shown(words[0])}; choose from {', '.join(_COMMANDS)}"
+            )
     command = import_module(f"ttt.cli._{name}")
     command.configure(parser)
     status: int = command.run(parser.parse_words(words))

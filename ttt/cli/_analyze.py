@@ -2,12 +2,14 @@
 
 import io
 import json
+import os
 import sys
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple, cast
 
+from ttt._checks import shown
 from ttt._control import checkpoint
 from ttt._parsing.marks import Marks
 from ttt.board import Board
@@ -15,6 +17,7 @@ from ttt.cli._arguments import Parser, seconds
 from ttt.cli._files import read_boards
 from ttt.cli._output import complain, progress, status_line
 from ttt.cli._rows import RowReader
+from ttt.errors import InvalidBoardError
 from ttt.player import Player
 from ttt.proof import prove
 from ttt.rules import STANDARD
@@ -55,7 +58,14 @@ def run(arguments: Namespace) -> int:
         with open(arguments.file, "rb") as stream:
             return _answer_file(stream, reader, write, arguments)
 
-    board = reader.parse(arguments.board)
+    try:
+        board = reader.parse(arguments.board)
+    except InvalidBoardError as error:
+        if arguments.board == "-" or os.path.isfile(arguments.board):
+            raise ValueError(
+                f"to read a file, put --file before {shown(arguments.board)}"
+            ) from error
+        raise
     with progress("nodes"):
         if write is _as_text:
             text = _picture(board, arguments.time_limit)

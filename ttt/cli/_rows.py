@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from ttt._parsing.marks import Marks
 from ttt.board import Board
@@ -15,7 +16,9 @@ _QUOTED = re.compile(r'"[^"]*"')
 _WORD = re.compile(r'"([^"]*)"|\'([^\']*)\'|(\S+(?:\s+(?:k|first) ?= ?\S*)*)', re.IGNORECASE)
 # A spreadsheet's error, such as #N/A, is a bad cell and no comment.
 _COMMENT = re.compile(r'\s*"?(#(?!N/A|[A-Z/0]+[!?])|%|//|```|@(?i:relation|attribute|data)\b)')
-_ROW_LABELS = ("", "#", "id", "index", "no", "row", "unnamed: 0")
+_ROW_LABEL = re.compile(r"|#|unnamed: 0|(.*[ _])?(id|index|no|number)|game|name|row")
+_CELL_NAME = re.compile(r"[A-Za-z_]+ ?[0-9]{1,2}")
+_COLUMN_NUMBER = re.compile(r"\A[a-c](?=[0-9]\Z)|[0-9]+")
 _REMEMBERED = 1 << 13  # more than the 3×3 positions
 _LONGEST_REMEMBERED = 256
 
@@ -51,6 +54,11 @@ class RowReader:
         is_short = len(row) <= _LONGEST_REMEMBERED
         signs = sum(map(self._is_sign if is_short else self._signs.is_sign, cells))
         if signs == 9:
+            if self._goes_on(fields[self._label_columns + 9 :]):
+                raise InvalidBoardError(
+                    "the row has more than nine cells; put a larger board in one field, with / "
+                    "between its rows"
+                )
             return parse(cells, k, first)
         sources = [field for field in fields if len(field) >= 9 and self._mostly_marks(field)]
         # Beside a board in letters, a long number is some other column.
@@ -73,6 +81,8 @@ class RowReader:
             numbers = [str(start + i) for i in range(min(len(words), 9))]
             if words[:9] == numbers and len(words) in (1, *range(9, len(words) + 1)):
                 return True
+        if sum(bool(_CELL_NAME.fullmatch(word)) for word in words) >= 9:
+            return True
         if not row.strip("-_ "):
             return len(row.strip()) != 9  # a title's underline, or the empty board
         if 2 * sum(map(self._signs.is_sign, words[:9])) > len(words[:9]) > 2:
@@ -83,17 +93,32 @@ class RowReader:
 
     def learn_columns(self, heading: str) -> None:
         names = [field.strip().lower() for field in split(heading)]
-        labels = next((i for i, name in enumerate(names) if name not in _ROW_LABELS), 0)
+        labels = _first_cell_column(names)
         has_cells = sum(map(bool, names[labels:])) >= 9
         if has_cells or ("board" in names and _SEPARATOR.search(heading)):
             self._label_columns = labels if has_cells else 0
             self._columns = {n: names.index(n) for n in ("board", "k", "first") if n in names}
+
+    def _goes_on(self, others: list[str]) -> bool:
+        """Return whether three more cells follow. Numbers there may be any kind of label."""
+        return len(others) >= 3 and all(
+            re.fullmatch(r"\s*[^\s0-9]\s*", field) and self._signs.is_sign(field)
+            for field in others[:3]
+        )
 
     def _mostly_marks(self, text: str) -> bool:
         chars = [char for char in text[:200].split("=")[0] if char not in " /|,;\t'\"[]"]
         if re.search("[3-9]", text) and not re.search("[XOxo]", text) and "/." not in text:
             return False  # a date or a number
         return 2 * sum(map(self._is_sign, chars)) > len(chars)
+
+
+def _first_cell_column(names: list[str]) -> int:
+    """Find nine names such as c0 to c8, or else the first name that is no label for the row."""
+    stems = [_COLUMN_NUMBER.sub("#", name) for name in names[:17]]
+    numbered = (i for i, stem in enumerate(stems) if "#" in stem and stems[i : i + 9] == [stem] * 9)
+    unlabelled = (i for i, name in enumerate(names) if not _ROW_LABEL.fullmatch(name))
+    return next(chain(numbered, unlabelled), 0)
 
 
 def is_blank(row: str) -> bool:

@@ -6,6 +6,7 @@ from argparse import Namespace
 from contextlib import redirect_stdout
 
 from ttt._checks import escaped
+from ttt._policies import cause_of
 from ttt.board import Board
 from ttt.cli import _agents
 from ttt.cli._arguments import Parser, chosen_rules, count
@@ -38,7 +39,7 @@ def run(arguments: Namespace) -> int:
         except (Exception, SystemExit) as error:
             if isinstance(x, str) and isinstance(o, str):
                 raise
-            raise ValueError(f"the match stopped: {type(error).__name__}: {error}") from None
+            raise ValueError(f"the match stopped: {cause_of(error)}") from None
 
     if arguments.json:
         print(json.dumps({"x": arguments.x, "o": arguments.o, "games": games, **tally._asdict()}))

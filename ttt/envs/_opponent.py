@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from ttt import agents, batch
 from ttt._checks import shown
-from ttt._policies import Agent, as_agent, policy_of
-from ttt.agents._asking import ask
+from ttt._policies import Agent, policy_of
+from ttt.agents._asking import ask, find_agent
 from ttt.agents._builtin import builtin_name, weighted_choice, weights_of
 from ttt.board import Board, positions
 from ttt.player import Player, as_player
@@ -17,7 +17,7 @@ from ttt.player import Player, as_player
 class Opponent:
     def __init__(self, opponent: Agent | str, learner_side: int | str) -> None:
         self._name = opponent if isinstance(opponent, str) else None
-        self._agent = agents.named(opponent) if isinstance(opponent, str) else as_agent(opponent)
+        self._agent = find_agent(opponent)
         try:
             self._side = None if learner_side == "random" else as_player(learner_side, "side")
         except ValueError:

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from ttt._policies import Agent, as_agent
+from ttt._policies import Agent
 from ttt.agents import named
+from ttt.agents._asking import find_agent
 from ttt.agents._builtin import builtin_name
 from ttt.board import Board, legal_cell
 from ttt.errors import IllegalMoveError
@@ -17,7 +18,7 @@ from ttt.tui._job import Job
 from ttt.tui._keys import Keys
 
 # A key is a Player, "x" or "o". Mapping is invariant in its keys, so no union would accept all.
-Agents: TypeAlias = Mapping[Any, Agent]
+Agents: TypeAlias = Mapping[Any, Agent | str]
 
 
 def default_opponent(rules: Rules) -> str:
@@ -181,4 +182,4 @@ class Match:
 def _checked(agents: Agents) -> dict[Player, Agent]:
     if not isinstance(agents, Mapping):
         raise TypeError(f"agents must map sides to agents, not be a {type(agents).__name__}")
-    return {as_player(side, "a side"): as_agent(agent) for side, agent in agents.items()}
+    return {as_player(side, "a side"): find_agent(agent) for side, agent in agents.items()}

@@ -38,9 +38,9 @@ class GameView:
     It never reads input, starts or ends curses, or paints outside the window. The host passes it
     keys and clicks, and calls `update` and `draw`.
 
-    `agents` maps a side to an agent: by default O is the default opponent, and ``{}`` is two
-    people. `keys` is ``"0-8"``, ``"1-9"`` or ``"numpad"``. The view takes `COLOR_PAIRS` colour
-    pairs from `first_color_pair` on. Assign to `window` after a resize.
+    `agents` maps a side to an agent or its name: by default O is the default opponent, and ``{}``
+    is two people. `keys` is ``"0-8"``, ``"1-9"`` or ``"numpad"``. The view takes `COLOR_PAIRS`
+    colour pairs from `first_color_pair` on. Assign to `window` after a resize.
     """
 
     COLOR_PAIRS: Final[int] = len(Ink)
