@@ -1,6 +1,7 @@
 """Runs the suite on the expected backend, and never lets a missing extension pass as C."""
 
 import os
+import signal
 import sys
 from importlib.util import find_spec
 
@@ -24,6 +25,10 @@ settings.load_profile("seeded")
 
 
 def pytest_sessionstart():
+    # A background job ignores these, and so would the programs that the tests start.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGQUIT, signal.SIG_DFL)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
     try:
         import ttt.backends.c  # the Python run compares itself with C too
     except ImportError as error:

@@ -138,11 +138,7 @@ def test_a_closed_pipe_is_no_error(tmp_path):
 )
 def test_long_work_shows_progress_and_stops_on_ctrl_c(words, unit):
     screen, terminal = pty.openpty()
-
-    def allow_ctrl_c():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    with start(*words, stderr=terminal, preexec_fn=allow_ctrl_c) as process:
+    with start(*words, stderr=terminal) as process:
         os.close(terminal)
         try:
             assert unit in os.read(screen, 200)
