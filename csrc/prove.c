@@ -284,4 +284,6 @@ int ttt_prover_move(const ttt_prover *prover) {
     return prover->verdict.move;
 }
 
+uint64_t ttt_prover_zone(const ttt_prover *prover) { return prover->verdict.zone; }
+
 uint64_t ttt_prover_nodes(const ttt_prover *prover) { return prover->nodes; }

@@ -27,6 +27,9 @@ ttt_prover_status ttt_prover_advance(ttt_prover *prover, int steps);
 /* Once proved: such a move, which wins at once if any move does, or -1 if there is none. */
 int ttt_prover_move(const ttt_prover *prover);
 
+/* Once proved without a limit: the verdict's relevancy zone (see position.h). */
+uint64_t ttt_prover_zone(const ttt_prover *prover);
+
 /* How many positions have been examined, those decided at a glance or from memory included. */
 uint64_t ttt_prover_nodes(const ttt_prover *prover);
 

@@ -53,13 +53,13 @@ static bool grow(Table *table) {
         table->round *= 2;
     table->stores = 0;
 
-    for (int i = 0; i < BUCKETS; i++)
-        for (int way = 0; way < 2; way++) {
-            Entry entry = split->buckets[i][way];
-            split->buckets[i][way].work = 0;
-            if (entry.work)
-                insert(table, entry);
-        }
+    for (int i = 0; i < BUCKETS; i++) {
+        Entry *bucket = split->buckets[i], entries[2] = {bucket[0], bucket[1]};
+        bucket[0].work = bucket[1].work = 0;
+        for (int way = 0; way < 2; way++)
+            if (entries[way].work)
+                insert(table, entries[way]);
+    }
     return true;
 }
 

@@ -29,12 +29,7 @@ def python(*arguments, stdin=None, cwd=None, **variables):
 def interrupted(code):
     """Press Ctrl-C once the code has printed a line. Return its exit code and standard error."""
     with subprocess.Popen(
-        [
-            sys.executable,
-            "-u",
-            "-c",
-            f"import signal; signal.signal(2, signal.default_int_handler)\n{code}",
-        ],
+        [sys.executable, "-u", "-c", code],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         encoding="utf-8",

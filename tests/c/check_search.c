@@ -156,7 +156,12 @@ static bool try_random_game(Game *game, int free_cells) {
     return true;
 }
 
-static int find_move(Game game, bool attacking, int moves, size_t memory) {
+typedef struct {
+    int move;
+    uint64_t zone;
+} Answer;
+
+static Answer ask(Game game, bool attacking, int moves, size_t memory) {
     ttt_prover *prover = ttt_prover_new(game.rows, game.cols, game.k, game.mine, game.theirs,
                                         attacking, moves, memory);
     require(prover, "there is memory for a prover", game);
@@ -165,9 +170,45 @@ static int find_move(Game game, bool attacking, int moves, size_t memory) {
         status = ttt_prover_advance(prover, 7);
     while (status == TTT_PROVING);
     require(status == TTT_PROVED, "the proof ends", game);
-    int move = ttt_prover_move(prover);
+    Answer answer = {ttt_prover_move(prover), ttt_prover_zone(prover)};
     ttt_prover_free(prover);
-    return move;
+    return answer;
+}
+
+static int find_move(Game game, bool attacking, int moves, size_t memory) {
+    return ask(game, attacking, moves, memory).move;
+}
+
+/* Gives a cell to one side, out of turn. False if that completes a line. */
+static bool give(Game *game, bool to_mover, int cell) {
+    bool wins = wins_at(to_mover ? *game : after_a_pass(*game), cell);
+    *(to_mover ? &game->mine : &game->theirs) |= bit(cell);
+    return !wins;
+}
+
+static bool attacker_wins(Game game, bool attacking) {
+    int cells[64], scores[64];
+    int best = list_free_cells(game, cells) ? score_moves(game, scores) : 0;
+    return attacking ? best > 0 : best < 0;
+}
+
+/* A zone that is too small seldom shows in a verdict, so its own promise is checked. */
+static void check_zone(Game game, bool attacking) {
+    Answer answer = ask(game, attacking, NO_LIMIT, AMPLE);
+    bool is_won = (answer.move >= 0) == attacking;
+    Game conceded = game;
+    int cells[64];
+    for (int i = list_free_cells(game, cells); i--;) {
+        Game spoilt = game;
+        if (answer.zone & bit(cells[i]))
+            continue;
+        if (is_won)
+            require(give(&spoilt, !attacking, cells[i]) && attacker_wins(spoilt, attacking),
+                    "a win outlasts any one cell outside its zone", game);
+        else
+            require(give(&conceded, attacking, cells[i]), "no line lies outside the zone", game);
+    }
+    require(is_won || !attacker_wins(conceded, attacking), "a defence needs only its zone", game);
 }
 
 static void check_prover(Game game, const int scores[64], int best, int moves) {
@@ -215,6 +256,8 @@ static void check_random_games(int count, int free_cells) {
             continue;
         int best = score_moves(game, scores);
         check_prover(game, scores, best, NO_LIMIT);
+        check_zone(game, true);
+        check_zone(game, false);
         for (int moves = 1; 2 * moves <= free_cells + 1; moves++)
             check_prover(game, scores, best, moves);
         sound_moves += check_monte_carlo(game, scores, best);
