@@ -279,6 +279,13 @@ static void check_published_values(size_t memory) {
     require(monte_carlo_move(tic_tac_toe, 20000, memory) == 4, "O takes the centre", tic_tac_toe);
 }
 
+/* Random positions seldom have a zone that needs a pair of twins, or a mirror image. */
+static void check_rare_zones(void) {
+    static const Game games[] = {{4, 5, 4, 0x28C01, 0x90126}, {3, 4, 3, 0x20, 0x101}};
+    for (int i = 0; i < 4; i++)
+        check_zone(games[i / 2], i % 2);
+}
+
 int main(int argc, char **argv) {
     int count = argc > 1 ? atoi(argv[1]) : 400, free_cells = argc > 2 ? atoi(argv[2]) : 9;
     if (count < 1 || free_cells < 1 || free_cells > MOST_FREE_CELLS) {
@@ -289,6 +296,7 @@ int main(int argc, char **argv) {
 
     check_published_values(AMPLE);
     check_published_values(0);
+    check_rare_zones();
     check_random_games(count, free_cells);
     printf("%d random positions agree with minimax\n", count);
     return 0;
