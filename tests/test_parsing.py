@@ -211,6 +211,7 @@ def test_reads(source, options, notation):
         ("10./.../...", {}, "0 may be a player"),
         ("0,,,,,,,,", {}, "0 may be a player"),
         ("XO.\n...\n...\n\nX..\n.O.\n...", {}, "several diagrams"),
+        ("  XO.\n  ...\n  ...\n  \n" * 2, {}, "several diagrams"),
         ("XO\n X\n   ", {}, "at least 3 rows, not 2"),
         ("X7.......", {}, "own cell's number"),
         ("     \n  X  \n     ", {}, "ambiguous.*spaces"),

@@ -11,6 +11,9 @@ from ttt.rules import STANDARD
 
 __all__ = ["Outcome", "Solution", "analyze", "best_move", "solve"]
 
+# Beyond this `analyze` is slow, so the front ends only prove who wins.
+MOST_FREE_CELLS = 16
+
 
 class Outcome(NamedTuple):
     """Where one move leads: the `winner` (``None`` for a draw), in `plies`, that move counted."""

@@ -106,6 +106,15 @@ FILES = {
     "names made of marks": f"x{',x'.join('123456789')}\n{rows()}",
     "nine labels": f"{HEADER},m{',m'.join('12345678')}\n{rows(marks='012', after=',0' * 9)}",
     "turn and winner": rows(after=",x,o,,"),
+    "a long comment": "# saved by Ann on the first of May at the club\n" + rows(",", "012", ",1"),
+    "a long title": "Game results for the first club night of last week\n" + rows(",", "012", ",1"),
+    "a header as a comment": f"# c{' c'.join('012345678')}\n{rows(' ', '012', ' 1')}",
+    "a column named #": f"#,{HEADER}\n{rows(marks='012', before='1,')}",
+    "an id and column numbers": f"id,{','.join('012345678')}\n{rows(marks='012', before='1,')}",
+    "a board and a policy": f"state,p{',p'.join('012345678')}\n"
+    + "".join(f"{board},1{',0' * 8}\n" for board in BOARDS),
+    "a board and its moves": "".join(f"{board},a1,b1,c1,b2,a2,c2,b3,a3,c3\n" for board in BOARDS),
+    "three named marks": f"{HEADER},turn,winner\n{rows(after=',x,o,x')}",
     "arff": "% note\n@RELATION t\n@attribute a {x,o,b}\n@data\n"
     + rows(marks=["'b'", "'x'", "'o'"]),
     "titles, blanks and comments": (
@@ -153,6 +162,11 @@ def test_a_file_of_one_diagram(analyze_file, diagram):
 def test_a_bad_diagram_is_one_mistake(analyze_file, content, cause):
     result = analyze_file(content)
     assert (result.status, result.err.count("\n"), cause in result.err) == (1, 1, True)
+
+
+def test_sixteen_numbered_columns_are_not_cut_to_nine(analyze_file):
+    result = analyze_file(",".join(f"c{cell}" for cell in range(16)) + "\nx" + ",b" * 15)
+    assert (result.boards, "more than nine cells" in result.err) == ([], True)
 
 
 def test_skipped_top_lines_are_mentioned(analyze_file):

@@ -74,6 +74,13 @@ def test_an_agent_in_a_file_elsewhere_is_told_the_line_that_failed(ttt, bot, tmp
     assert "blunder" not in report
 
 
+def test_files_of_the_same_name_are_different_agents(ttt, bot, tmp_path):
+    (tmp_path / "new").mkdir()
+    (tmp_path / "new" / "my_bot.py").write_text("from ttt import best_move as first")
+    result = ttt("simulate", "my_bot.py:first", "new/my_bot.py:first", "--games", 3, "--json")
+    assert json.loads(result.out)["o_wins"] == 3
+
+
 def test_simulate(ttt):
     words = "simulate", "easy", "random", "--games", 500, "--seed", -3
     tally = simulate("easy", "random", 500, seed=-3)
@@ -91,6 +98,7 @@ def test_simulate(ttt):
         ("audit my_bot:missing", 1, "no attribute"),
         ("audit my_bot:__name__", 1, "callable"),
         ("simulate my_bot:broken random", 1, "(my_bot.py:7)"),
+        ("audit absent/my_bot.py:first", 1, "No such file"),
         ("audit my_bot.py", 1, "my_bot.py:play"),
         ("audit ttt.agents:hard", 1, "parentheses"),
         ("analyze my_bot.py", 1, "put --file before"),

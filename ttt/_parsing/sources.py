@@ -86,8 +86,7 @@ def _text_layouts(text: str, signs: Marks) -> Layouts:
         return layouts_of(items, signs)
 
     lines = _LINE_END.split(_plain(text))
-    paragraphs = [list(run) for is_text, run in groupby(lines, bool) if is_text]
-    if sum(len(paragraph) >= SHORTEST_SIDE for paragraph in paragraphs) > 1:
+    if _diagram_count(lines) > 1:
         raise InvalidBoardError("an empty line parts this into several diagrams: give one board")
     written = [line for line in lines if line.strip()] or [line for line in lines if line]
     if len(written) == 1 and "/" in written[0]:
@@ -95,6 +94,13 @@ def _text_layouts(text: str, signs: Marks) -> Layouts:
     rows = [row for line in lines for row in line.removesuffix("/").split("/")]
     layouts = _diagram_layouts(rows, signs)
     return one_line_layouts(written[0], signs) + layouts if len(written) == 1 else layouts
+
+
+def _diagram_count(lines: list[str]) -> int:
+    width = max(map(len, lines))
+    # A line of spaces as wide as the rest may be a row of empty cells.
+    runs = groupby(lines, lambda line: bool(line.strip(" ")) or len(line) == width > 0)
+    return sum(len(list(run)) >= SHORTEST_SIDE for are_rows, run in runs if are_rows)
 
 
 def _plain(text: str) -> str:

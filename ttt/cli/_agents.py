@@ -4,6 +4,8 @@ import os
 import sys
 from functools import reduce
 from importlib import import_module
+from types import ModuleType
+from typing import Any
 
 from ttt._checks import shown
 from ttt._policies import Agent, as_agent
@@ -18,13 +20,23 @@ def load_agent(name: str) -> Agent | str:
         if name.endswith(".py"):
             raise ValueError(f"name the callable too, as in {shown(name + ':play')}")
         return name
-    folder, module = os.path.split(module.removesuffix(".py"))
-    for place in (os.getcwd(), os.path.abspath(folder)):
-        if place not in sys.path:
-            sys.path.insert(0, place)
     try:
-        found = reduce(getattr, path.split("."), import_module(module))
+        found = reduce(getattr, path.split("."), _load_module(module))
         # A class is not an agent, but its instance is.
         return as_agent(found() if isinstance(found, type) else found)
     except (Exception, SystemExit) as error:
         raise ValueError(f"cannot load {shown(name)}: {type(error).__name__}: {error}") from None
+
+
+def _load_module(name: str) -> Any:
+    for place in (os.getcwd(), os.path.dirname(os.path.abspath(name))):
+        if place not in sys.path:
+            sys.path.insert(0, place)
+    if not name.endswith(".py"):
+        return import_module(name)
+    # The path is the module's name, since two files, or a file and a library, may share a stem.
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = os.path.abspath(name)
+    with open(name, "rb") as source:
+        exec(compile(source.read(), module.__file__, "exec"), vars(module))
+    return module

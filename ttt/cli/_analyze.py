@@ -21,9 +21,8 @@ from ttt.errors import InvalidBoardError
 from ttt.player import Player
 from ttt.proof import prove
 from ttt.rules import STANDARD
-from ttt.solver import analyze, result_for, solution_from, solve
+from ttt.solver import MOST_FREE_CELLS, analyze, result_for, solution_from, solve
 
-_MOST_FREE_CELLS = 16  # beyond this, only who wins is proved
 _COLUMNS = "line,board,turn,is_over,winner,plies,best_moves"
 
 
@@ -120,7 +119,7 @@ def _answer_file(
 
 
 def _answer(board: Board, time_limit: float | None) -> _Answer:
-    if len(board.legal_moves) <= _MOST_FREE_CELLS:
+    if len(board.legal_moves) <= MOST_FREE_CELLS:
         return _Answer(board, *solve(board, time_limit=time_limit))
     winner, move, _ = prove(board, time_limit=time_limit)
     return _Answer(board, winner, None, () if move is None else (move,))
@@ -171,7 +170,7 @@ def _verdict(answer: _Answer) -> str:
 def _picture(board: Board, time_limit: float) -> str:
     """Draw the board, with each move's result in its cell."""
     labels = [str(mark) if mark else str(cell) for cell, mark in enumerate(board)]
-    if len(board.legal_moves) > _MOST_FREE_CELLS:
+    if len(board.legal_moves) > MOST_FREE_CELLS:
         answer = _answer(board, time_limit)
     else:
         outcomes = analyze(board, time_limit=time_limit)

@@ -4,7 +4,6 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain
 
 from ttt._parsing.marks import Marks
 from ttt.board import Board
@@ -30,6 +29,7 @@ class RowReader:
         self._k, self._first, self._marks = k, first, marks
         self._signs = Marks(marks)
         self._label_columns = 0
+        self._header_has_nine_cells = False
         self._columns: dict[str, int] = {}
         self._is_sign = lru_cache(256)(self._signs.is_sign)
         self._remembered = lru_cache(_REMEMBERED)(self.parse)
@@ -53,16 +53,17 @@ class RowReader:
         cells = tuple(fields[self._label_columns :][:9])
         is_short = len(row) <= _LONGEST_REMEMBERED
         signs = sum(map(self._is_sign if is_short else self._signs.is_sign, cells))
-        if signs == 9:
-            if self._goes_on(fields[self._label_columns + 9 :]):
+        if signs == 9 and not self._boards_among(fields[: self._label_columns], digits=False):
+            if not self._header_has_nine_cells and self._goes_on(fields[self._label_columns + 9 :]):
                 raise InvalidBoardError(
                     "the row has more than nine cells; put a larger board in one field, with / "
-                    "between its rows"
+                    "between its rows, or name the columns in a header"
                 )
             return parse(cells, k, first)
-        sources = [field for field in fields if len(field) >= 9 and self._mostly_marks(field)]
         # Beside a board in letters, a long number is some other column.
-        sources = [field for field in sources if not field.strip().isdigit()] or sources
+        sources = self._boards_among(fields, digits=False) or self._boards_among(
+            fields, digits=True
+        )
         try:
             return parse(row if len(fields) > 1 or '"' not in row else fields[0], k, first)
         except InvalidBoardError:
@@ -77,27 +78,44 @@ class RowReader:
     def is_heading(self, row: str) -> bool:
         """Return whether a line on top is a title or a header, and not an attempt at a board."""
         words = [field.strip() for field in split(row) if field.strip()]
+        # Column numbers may follow the name of a label column.
+        numbers = words[1:] if len(words) > 9 and not self._signs.is_sign(words[0]) else words
         for start in (0, 1):
-            numbers = [str(start + i) for i in range(min(len(words), 9))]
-            if words[:9] == numbers and len(words) in (1, *range(9, len(words) + 1)):
+            counted = [str(start + i) for i in range(min(len(numbers), 9))]
+            if numbers[:9] == counted and (len(numbers) == 1 or len(numbers) >= 9):
                 return True
-        if sum(bool(_CELL_NAME.fullmatch(word)) for word in words) >= 9:
-            return True
         if not row.strip("-_ "):
             return len(row.strip()) != 9  # a title's underline, or the empty board
         if 2 * sum(map(self._signs.is_sign, words[:9])) > len(words[:9]) > 2:
             return False
-        return not any(
-            self._mostly_marks(text) for text in (row, *words) if len(text) >= 8 or text is row
-        )
+        if any(self._mostly_marks(word) for word in words if len(word) >= 8):
+            return False
+        has_cell_names = sum(bool(_CELL_NAME.fullmatch(word)) for word in words) >= 9
+        return has_cell_names or not self._mostly_marks(row)
 
     def learn_columns(self, heading: str) -> None:
+        """Note where a header puts things. A comment or a title says nothing of columns."""
         names = [field.strip().lower() for field in split(heading)]
-        labels = _first_cell_column(names)
+        if is_comment(heading) and (names[0] != "#" or not _SEPARATOR.search(heading)):
+            return
+        stems = [_COLUMN_NUMBER.sub("#", name) for name in names[:20]]
+        numbered = [i for i, s in enumerate(stems[:9]) if "#" in s and stems[i : i + 9] == [s] * 9]
+        if not (_SEPARATOR.search(heading) or numbered or names[:1] in (["id"], ["index"])):
+            return
+        unlabelled = (i for i, name in enumerate(names) if not _ROW_LABEL.fullmatch(name))
+        labels = numbered[0] if numbered else next(unlabelled, 0)
         has_cells = sum(map(bool, names[labels:])) >= 9
-        if has_cells or ("board" in names and _SEPARATOR.search(heading)):
+        if has_cells or "board" in names:
             self._label_columns = labels if has_cells else 0
+            self._header_has_nine_cells = has_cells and len(numbered) <= 1
             self._columns = {n: names.index(n) for n in ("board", "k", "first") if n in names}
+
+    def _boards_among(self, fields: list[str], *, digits: bool) -> list[str]:
+        return [
+            field
+            for field in fields
+            if len(field) >= 9 and field.strip().isdigit() == digits and self._mostly_marks(field)
+        ]
 
     def _goes_on(self, others: list[str]) -> bool:
         """Return whether three more cells follow. Numbers there may be any kind of label."""
@@ -111,14 +129,6 @@ class RowReader:
         if re.search("[3-9]", text) and not re.search("[XOxo]", text) and "/." not in text:
             return False  # a date or a number
         return 2 * sum(map(self._is_sign, chars)) > len(chars)
-
-
-def _first_cell_column(names: list[str]) -> int:
-    """Find nine names such as c0 to c8, or else the first name that is no label for the row."""
-    stems = [_COLUMN_NUMBER.sub("#", name) for name in names[:17]]
-    numbered = (i for i, stem in enumerate(stems) if "#" in stem and stems[i : i + 9] == [stem] * 9)
-    unlabelled = (i for i, name in enumerate(names) if not _ROW_LABEL.fullmatch(name))
-    return next(chain(numbered, unlabelled), 0)
 
 
 def is_blank(row: str) -> bool:

@@ -8,10 +8,9 @@ from ttt.board import Board
 from ttt.player import Player
 from ttt.proof import prove
 from ttt.rules import STANDARD
-from ttt.solver import analyze
+from ttt.solver import MOST_FREE_CELLS, analyze
 from ttt.tui._job import Job
 
-_MOST_CELLS_FOR_DISTANCES = 16
 _FIRST_TRY_SECONDS = 0.02
 
 
@@ -41,7 +40,7 @@ class Analysis:
     def _work(self, deadline: Deadline) -> None:
         if self.board.rules is not STANDARD:
             self._prove_each_move(deadline)
-        if len(self.board.legal_moves) <= _MOST_CELLS_FOR_DISTANCES:
+        if len(self.board.legal_moves) <= MOST_FREE_CELLS:
             with suppress(TimeoutError):
                 outcomes = analyze(self.board, time_limit=max(deadline.remaining(), 0))
                 self.hints = {cell: self._hint(*outcome) for cell, outcome in outcomes.items()}
