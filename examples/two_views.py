@@ -28,6 +28,15 @@ def draw(screen: "curses.window", views: list[GameView], focus: GameView) -> Non
     curses.doupdate()
 
 
+def clicks() -> set[tuple[int, int]]:
+    """Return the places pressed. A quick tap is two events behind one key, in either order."""
+    events = []
+    with suppress(curses.error):  # raised when no event is left
+        for _ in range(2):
+            events.append(curses.getmouse())
+    return {(y, x) for _, x, y, _, buttons in events if buttons & curses.BUTTON1_PRESSED}
+
+
 def main(screen: "curses.window") -> None:
     with suppress(curses.error):  # not every terminal can do these
         curses.curs_set(0)
@@ -61,10 +70,8 @@ def main(screen: "curses.window") -> None:
             for view, window in zip(views, halves(screen), strict=True):
                 view.window = window
         elif key == curses.KEY_MOUSE:
-            with suppress(curses.error):  # raised when there is no event after all
-                _, x, y, _, buttons = curses.getmouse()
-                if buttons & curses.BUTTON1_RELEASED:  # a quick tap hides its press
-                    focus = next((view for view in views if view.handle_click(y, x)), focus)
+            for y, x in clicks():
+                focus = next((view for view in views if view.handle_click(y, x)), focus)
         else:
             focus.handle_key(key)
     for view in views:
