@@ -4,8 +4,8 @@
 #include "ttt.h"
 
 /* One 64-bit number serves two moves, and a ninth move is forced. Many games go in step, so that
- * their loads overlap. */
-enum { NUMBERS_PER_GAME = 4, LANES = 64, LAST_PLY = TTT_CELLS - 1, NO_MOVE = 15 };
+ * their loads overlap, yet few enough for compilers to unroll. */
+enum { NUMBERS_PER_GAME = 4, LANES = 16, LAST_PLY = TTT_CELLS - 1, NO_MOVE = 15 };
 
 static inline uint32_t first_slot(uint32_t link) { return link >> 8; }
 static inline int move_of(uint32_t link) { return link >> 4 & 15; }
@@ -15,9 +15,9 @@ static inline uint32_t slot_count(uint32_t link) { return link & 15; }
 static inline uint32_t follow(const uint32_t *slots, uint32_t link, uint32_t random) {
     uint64_t product = (uint64_t)random * slot_count(link);
     const uint32_t *slot = slots + 3 * (first_slot(link) + (product >> 32));
-    uint32_t below = slot[1], otherwise = slot[2]; /* loaded first, so the choice needs no branch */
 
-    return (uint32_t)product < slot[0] ? below : otherwise;
+    /* Below the threshold the difference wraps. Compilers turn a comparison into a branch. */
+    return slot[2 - (((uint64_t)(uint32_t)product - slot[0]) >> 63)];
 }
 
 /* Plays LANES games. links[ply][lane] is where each stands after that move. */
