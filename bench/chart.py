@@ -10,7 +10,7 @@ def draw(comparisons, path):
     rows = [row for row in comparisons if row.baseline.startswith(LIBRARIES)]
     rows.sort(key=lambda row: row.speed)
     labels = [f"{row.work}, beside {row.baseline}".replace("`", "") for row in rows]
-    colours = [MET if row.speed >= row.target else MISSED for row in rows]
+    colours = [MET if row.is_met else MISSED for row in rows]
 
     figure = Figure(figsize=(9, 4.6), layout="constrained")
     axes = figure.subplots()

@@ -17,11 +17,11 @@ def race(benchmark):
     Slow work gives `rounds`, and other keywords (such as nodes) are kept with the result.
     """
 
-    def run(name, contender, work, *, items=1, rounds=None, setup=None, **facts):
+    def run(name, contender, work, *, items=1, rounds=None, **facts):
         benchmark.group = name
         benchmark.extra_info.update(contender=contender, items=items, **facts)
         if rounds:
-            return benchmark.pedantic(work, rounds=rounds, setup=setup)
+            return benchmark.pedantic(work, rounds=rounds)
         work()
         return benchmark(work)
 

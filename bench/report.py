@@ -62,7 +62,7 @@ def peers_table(rows):
                 row.baseline,
                 duration(row.theirs),
                 f"{figure(row.speed)}×",
-                verdict(f"{round(row.target, 2):,}×", row.speed >= row.target),
+                verdict(f"{round(row.target, 2):,}×", row.is_met),
             ]
             for row in rows
         ],

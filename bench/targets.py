@@ -28,6 +28,10 @@ class Comparison(NamedTuple):
     def speed(self):
         return self.theirs / self.ours
 
+    @property
+    def is_met(self):
+        return self.speed >= self.target
+
 
 def comparisons(races):
     def duel(work, race, baseline, target):

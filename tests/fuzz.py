@@ -8,7 +8,9 @@ from importlib import import_module
 import atheris
 
 with atheris.instrument_imports(include=["ttt"]):
-    from ttt import Board, Game, InvalidBoardError
+    from parse_check import check_read_or_refused
+
+    from ttt import Game
     from ttt.cli import main
 
     import_module("ttt.cli._analyze")  # it loads lazily, as do the parsers beneath it
@@ -18,14 +20,7 @@ def board(data):
     text = data[1:].decode(errors="replace")
     marks = [None, None, (0, 1, -1), "+ab"][sum(data[:1]) % 4]
     for source in (text, text.split("\n")):
-        try:
-            parsed = Board.parse(source, marks=marks)
-        except InvalidBoardError as error:
-            message = str(error)
-        else:
-            message = parsed.notation
-            assert Board.parse(message) == parsed
-        assert message.isprintable()
+        check_read_or_refused(source, marks)
 
 
 def save(data):

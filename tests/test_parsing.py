@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from parse_check import check_read_or_refused
 from strategies import boards
 
 from ttt import Board, InvalidBoardError, Player, Rules, positions
@@ -258,11 +259,4 @@ NESTED = st.recursive(st.none() | st.integers() | st.floats() | SCRAPS, st.lists
 @settings(max_examples=300)
 @given(SCRAPS | NESTED)
 def test_anything_is_read_or_refused_in_printable_words(source):
-    try:
-        board = Board.parse(source)
-    except InvalidBoardError as error:
-        message = str(error)
-    else:
-        message = board.notation
-        assert Board.parse(message) == board
-    assert message.isprintable()
+    check_read_or_refused(source)

@@ -1,7 +1,7 @@
 """What an agent's choices come to, over whole games."""
 
 from collections import deque
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from fractions import Fraction
 from math import factorial
 from typing import TypeAlias
@@ -12,7 +12,7 @@ from ttt.player import Player
 Chance: TypeAlias = int | Fraction
 
 # The chance of each move, by state. No move at all means that the agent fails there, and loses.
-Choices: TypeAlias = dict[int, dict[int, Chance]]
+Choices: TypeAlias = dict[int, Mapping[int, Chance]]
 
 # From some position: the wins and the losses among all orders of its free cells (whole numbers
 # for a deterministic agent), and the opponent's lines that win from there.

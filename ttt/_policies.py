@@ -60,6 +60,11 @@ def read_policy(given: object, board: Board) -> tuple[dict[int, int], bool]:
     return dict(sorted(weights.items())), all(rational for *_, rational in ratios)
 
 
+def chances_of(weights: dict[int, int]) -> dict[int, Fraction]:
+    total = sum(weights.values())
+    return {cell: Fraction(weight, total) for cell, weight in weights.items()}
+
+
 def _ratio(weight: Any, move: object) -> tuple[int, int, bool]:
     if not hasattr(weight, "__float__") or isinstance(weight, str):
         raise TypeError(f"the weight of move {shown(move)} must be a number, not {shown(weight)}")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ttt._checks import at_least
 from ttt._control import checkpoint
 from ttt._grading import Chance, Choices, Record
-from ttt._policies import Agent, cause_of, policy_of, read_policy
+from ttt._policies import Agent, cause_of, chances_of, policy_of, read_policy
 from ttt._report import Audit, Blunder, Failure, Odds, SideAudit
 from ttt.agents._asking import find_agent
 from ttt.board import Board, legal_cell, positions
@@ -90,7 +90,7 @@ class _Examiner:
             if cell in blunders:
                 self.blunders.append(blunders[cell])
 
-    def _chances(self, board: Board) -> dict[int, Chance]:
+    def _chances(self, board: Board) -> dict[int, Fraction]:
         if self._policy:
             weights, exact = read_policy(self._policy(board), board)
         else:
@@ -98,8 +98,7 @@ class _Examiner:
             weights = dict(sorted(Counter(answers).items()))
             exact = len(weights) == 1
         self.exact &= exact
-        total = sum(weights.values())
-        return {cell: Fraction(weight, total) for cell, weight in weights.items()}
+        return chances_of(weights)
 
     def assumption(self) -> str:
         if self._policy:

@@ -7,21 +7,13 @@ from functools import cache
 
 import pytest
 from hypothesis import given
+from plain_search import winning_cells
 from strategies import boards
 
 from ttt import Board, IllegalMoveError, Rules, agents, ai_move, audit, positions, simulate, solve
 
 UNFINISHED = [board for board in positions() if not board.is_over]
 graded = cache(audit)
-
-
-def completing(board, side):
-    return {
-        cell
-        for line in board.lines
-        for cell in line
-        if board[cell] is None and all(board[other] is side for other in line if other != cell)
-    }
 
 
 def test_names():
@@ -96,7 +88,7 @@ def test_skill_rises_but_each_level_can_be_beaten(side):
 
 
 def check_wins_and_blocks(board):
-    wins, blocks = completing(board, board.turn), completing(board, board.turn.other)
+    wins, blocks = (set(winning_cells(board, side)) for side in (board.turn, board.turn.other))
     assert agents.easy().policy(board).keys() == set(board.legal_moves)
     assert agents.medium().policy(board).keys() == (wins or set(board.legal_moves))
     assert agents.hard().policy(board).keys() == (wins or blocks or set(board.legal_moves))

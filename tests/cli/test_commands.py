@@ -97,6 +97,7 @@ def test_simulate(ttt):
         ("audit no_module:f", 1, "No module named"),
         ("audit my_bot:missing", 1, "no attribute"),
         ("audit my_bot:__name__", 1, "callable"),
+        ("simulate my_bot:broken random", 1, "KeyError"),
         ("simulate my_bot:broken random", 1, "(my_bot.py:7)"),
         ("audit absent/my_bot.py:first", 1, "No such file"),
         ("audit my_bot.py", 1, "my_bot.py:play"),

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ttt._checks import integer
-from ttt._parsing.layouts import Grid, choose_layouts
+from ttt._parsing.layouts import Grid, Layouts, choose_layouts
 from ttt._parsing.marks import Marks, normalised
 from ttt._parsing.sources import check_length, layouts_of
 from ttt._reachability import require_reachable
@@ -45,7 +45,7 @@ def read_board(
 
     if isinstance(source, str) and marks is None and _NOTATION.fullmatch(source):
         # Notation is a stored format, so no rule of thumb may get a say in it.
-        layouts: list[list[Grid]] = [[[list(row) for row in source.split("/")]]]
+        layouts: Layouts = [[[list(row) for row in source.split("/")]]]
     else:
         layouts = layouts_of(source, signs)
     grids = choose_layouts(layouts, signs)

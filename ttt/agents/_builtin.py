@@ -6,6 +6,7 @@ from functools import cache
 from random import Random, SystemRandom
 
 from ttt._checks import optional_seed
+from ttt._policies import chances_of
 from ttt.agents import _people, _weights
 from ttt.agents._weights import Weights
 from ttt.board import Board, unfinished
@@ -40,9 +41,7 @@ class PolicyAgent:
 
     def policy(self, board: Board) -> dict[int, Fraction]:
         """Return the exact chance of each move that the agent may play."""
-        weights = weights_of(self._name, board)
-        total = sum(weights.values())
-        return {cell: Fraction(weight, total) for cell, weight in weights.items()}
+        return chances_of(weights_of(self._name, board))
 
     def __repr__(self) -> str:
         return f"<ttt agent {self._name}>"

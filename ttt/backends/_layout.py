@@ -1,4 +1,4 @@
-"""The constants and buffer type that both sides of the seam share with ``csrc/``."""
+"""The constants and types that both sides of the seam share with ``csrc/``."""
 
 from typing import Any, TypeAlias
 
@@ -17,6 +17,8 @@ LEGAL_MOVES, O_TO_MOVE, WON, REACHABLE = 0x1FF, 1 << 9, 1 << 10, 1 << 11
 # An `array.array` or a NumPy array: contiguous, aligned, and of the item type that C declares.
 # The caller sees to that, since cffi checks none of it.
 Buffer: TypeAlias = Any
+
+Shape: TypeAlias = tuple[int, int, int]  # rows, columns and k
 
 
 def flaws(state: int) -> int:

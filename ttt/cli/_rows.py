@@ -53,20 +53,19 @@ class RowReader:
         cells = tuple(fields[self._label_columns :][:9])
         is_short = len(row) <= _LONGEST_REMEMBERED
         signs = sum(map(self._is_sign if is_short else self._signs.is_sign, cells))
-        if signs == 9 and not self._boards_among(fields[: self._label_columns], digits=False):
+        if signs == 9 and not any(map(self._is_board_in_letters, fields[: self._label_columns])):
             if not self._header_has_nine_cells and self._goes_on(fields[self._label_columns + 9 :]):
                 raise InvalidBoardError(
                     "the row has more than nine cells; put a larger board in one field, with / "
                     "between its rows, or name the columns in a header"
                 )
             return parse(cells, k, first)
-        # Beside a board in letters, a long number is some other column.
-        sources = self._boards_among(fields, digits=False) or self._boards_among(
-            fields, digits=True
-        )
         try:
             return parse(row if len(fields) > 1 or '"' not in row else fields[0], k, first)
         except InvalidBoardError:
+            # Beside a board in letters, a long number is some other column.
+            sources = list(filter(self._is_board_in_letters, fields))
+            sources = sources or list(filter(self._looks_like_board, fields))
             if len(sources) > 1:
                 raise InvalidBoardError(
                     "several fields look like a board; name the right column 'board' in a header"
@@ -110,12 +109,11 @@ class RowReader:
             self._header_has_nine_cells = has_cells and len(numbered) <= 1
             self._columns = {n: names.index(n) for n in ("board", "k", "first") if n in names}
 
-    def _boards_among(self, fields: list[str], *, digits: bool) -> list[str]:
-        return [
-            field
-            for field in fields
-            if len(field) >= 9 and field.strip().isdigit() == digits and self._mostly_marks(field)
-        ]
+    def _looks_like_board(self, field: str) -> bool:
+        return len(field) >= 9 and self._mostly_marks(field)
+
+    def _is_board_in_letters(self, field: str) -> bool:
+        return not field.strip().isdigit() and self._looks_like_board(field)
 
     def _goes_on(self, others: list[str]) -> bool:
         """Return whether three more cells follow. Numbers there may be any kind of label."""

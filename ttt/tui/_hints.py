@@ -8,10 +8,11 @@ from ttt.board import Board
 from ttt.player import Player
 from ttt.proof import prove
 from ttt.rules import STANDARD
-from ttt.solver import MOST_FREE_CELLS, analyze
+from ttt.solver import MOST_FREE_CELLS, analyze, result_for
 from ttt.tui._job import Job
 
 _FIRST_TRY_SECONDS = 0.02
+_RESULTS = {1: "win", 0: "draw", -1: "loss"}
 
 
 class Hint(NamedTuple):
@@ -61,4 +62,4 @@ class Analysis:
             seconds *= 4
 
     def _hint(self, winner: Player | None, plies: int | None = None) -> Hint:
-        return Hint({None: "draw", self.board.turn: "win"}.get(winner, "loss"), plies)
+        return Hint(_RESULTS[result_for(self.board.turn, winner)], plies)

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Generator
 
+from ttt.backends._layout import Shape
 from ttt.backends.c._native import ffi, lib
-
-Shape = tuple[int, int, int]
 
 _PROVER_BYTES = 224 << 20
 _MONTE_CARLO_BYTES = 48 << 20

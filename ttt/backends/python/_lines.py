@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import product
 
-Shape = tuple[int, int, int]
-"""Rows, columns and k."""
+from ttt.backends._layout import Shape
 
 
 @cache

@@ -6,7 +6,8 @@ from math import isqrt
 from random import Random
 from typing import NamedTuple
 
-from ttt.backends.python._lines import Shape, all_lines, cell_weights, each_of, first_of, wins
+from ttt.backends._layout import Shape
+from ttt.backends.python._lines import all_lines, cell_weights, each_of, first_of, wins
 
 _LOST, _DRAWN, _WON = 0, 1, 2  # in half points
 
