@@ -29,7 +29,7 @@ class FreshOptimisedBuild(build_ext):
 
 free_threaded = sysconfig.get_config_var("Py_GIL_DISABLED")  # these builds have no stable ABI
 
-dependencies = ["cffi>=1.17", "chardet>=7.4.1"]
+dependencies = ["cffi>=1.17", "chardet>=7.4.1", "sgfmill>=1.1.1", "tqdm>=4.66"]
 # windows-curses has only wheels, so asking for it where it has none would fail the install.
 # A marker cannot tell a free-threaded build, or an x86 Python on an Arm machine.
 if sysconfig.get_platform() in ("win32", "win-amd64") and not free_threaded:

@@ -12,9 +12,9 @@ from random import Random
 from openings import scattered
 
 from ttt import Rules
-from ttt._base_board import cells_of
-from ttt.backends._engine_api import LOGIT, PROVED
 from ttt.backends.c._engine import new_search
+from ttt.backends.common import LOGIT, PROVED
+from ttt.board import cells_of
 
 # A few other games keep the network's estimates sane beyond gomoku.
 SQUARES = {

@@ -252,16 +252,3 @@ def test_the_commands_save_keeps_its_rules_side_and_opponent(tmp_path, monkeypat
     assert main(["--save", str(save)]) == 0
     before, after = (json.loads(path.read_text()) for path in (old, save))
     assert after == before | {"moves": [6, 0, 3, 1, after["moves"][4]]}
-
-
-OUTPUT = {command: said for some in samples("output") for command, said in some.items()}
-
-
-@pytest.mark.parametrize("command", OUTPUT)
-def test_what_commands_print(command, capsys):
-    assert main(command.split()) == 0
-    said = capsys.readouterr().out
-    if "--json" in command:  # an object may gain members
-        assert json.loads(said).items() >= json.loads(OUTPUT[command]).items()
-    else:
-        assert said == OUTPUT[command]

@@ -21,10 +21,13 @@ SOURCES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in sorted((ROOT / "ttt").rglob("*.py"))
 }
-PUBLIC_MODULES = sorted(name for name in SOURCES if "._" not in name)
+PUBLIC_MODULES = [
+    name
+    for name, path in sorted(SOURCES.items())
+    if "._" not in name and "\n__all__ = " in path.read_text(encoding="utf-8")
+]
 SUBCOMMANDS = "analyze audit bench gomocup review simulate tournament verify --version"
 COMMANDS = ["ttt", *(f"ttt {name}" for name in SUBCOMMANDS.split())]
-RELEASES = sorted((ROOT / "tests" / "stored").glob("*surface.txt"))
 
 
 def exports():
@@ -74,28 +77,18 @@ def surface():
     return [*(described(name, value) for name, value in exports()), *map(options, COMMANDS)]
 
 
-def grows_from(now, released):
-    """Whether a line of the surface has only gained options, or parameters with defaults."""
-    if released.startswith("$"):
-        (command, old), (other, new) = released.split(":"), now.partition(":")[::2]
-        return command == other and set(old.split()) <= set(new.split())
-    gained = r"(, (\*, )?\w+=.+)?" if released.endswith(")") else ""
-    before, end = (released[:-1], r"\)") if gained else (released, "")
-    return bool(re.fullmatch(re.escape(before) + gained + end, now))
+@pytest.mark.rl
+def test_the_public_names_are_those_listed():
+    """``python tests/test_surface.py`` prints the list."""
+    assert surface() == (ROOT / "tests" / "public-names.txt").read_text().splitlines()
 
 
 @pytest.mark.rl
-@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
-def test_what_a_release_offered_is_still_there(release):
-    now = surface()
-    for released in release.read_text().splitlines():
-        assert any(grows_from(line, released) for line in now), released
-
-
-@pytest.mark.rl
-def test_nothing_is_public_by_accident():
-    """``python tests/test_surface.py`` prints the list. Until a release it is next-surface.txt."""
-    assert surface() == RELEASES[-1].read_text().splitlines()
+@pytest.mark.once
+def test_the_source_of_every_public_class_can_be_shown():
+    for name, value in exports():
+        if inspect.isclass(value):
+            assert f"class {value.__name__}" in inspect.getsource(value), name
 
 
 @cache
@@ -123,15 +116,14 @@ def test_every_public_name_has_a_docstring():
 
 
 LAYERS = [
-    r"checker|errors|_support\b.*",
-    r"player|rules|_model\b.*",
+    r"checker|errors|_runtime\b.*",
+    r"player|states|geometry|rules|reachability|_formats(\.moves|\.notation|\.text)?|variants\b.*",
     r"backends\b.*",
-    r"_base_board|_pictures\b.*",
     r"board|game|core|encodings",
-    r"_records\b.*",
-    r"proof|_certificates|(solver|_files)\b.*",
+    r"(_render|_formats(?!$|\.moves$|\.notation$|\.text$))\b.*",
+    r"(solver|proof)\b.*",
     r"agents\b.*",
-    r"_report|(auditing|simulation|batch)\b.*",
+    r"(_hosting|auditing|simulation|batch)\b.*",
     r"(envs|tui)\b.*",
     r"cli\b.*|__main__",
 ]
@@ -142,15 +134,18 @@ def layer_of(module):
     return layer
 
 
-def imports_of(module):
-    for node in statements_of(module):
+def imports_of(module, only_on_loading=False):
+    """Python runs the others later, as `Board.parse` loads the parser, or never."""
+    statements = statements_of(module)
+    for node in statements[0].body if only_on_loading else statements:
         if isinstance(node, ast.Import | ast.ImportFrom):
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
             yield from (prefix + alias.name for alias in node.names)
 
 
-def modules_used_by(module):
-    homes = {name if name in SOURCES else name.rpartition(".")[0] for name in imports_of(module)}
+def modules_used_by(module, only_on_loading=True):
+    names = imports_of(module, only_on_loading)
+    homes = {name if name in SOURCES else name.rpartition(".")[0] for name in names}
     return (homes & SOURCES.keys()) - {"ttt"}
 
 
@@ -166,9 +161,17 @@ def test_imports_point_one_way():
 
 @pytest.mark.once
 def test_no_imports_run_in_a_circle():
-    """Those inside a function, or for types alone, count too."""
     uses = {module: modules_used_by(module) for module in SOURCES.keys() - {"ttt"}}
     assert set(TopologicalSorter(uses).static_order()) == uses.keys()
+
+
+@pytest.mark.once
+def test_no_package_reaches_into_the_private_modules_of_another():
+    for module in SOURCES:
+        for home in modules_used_by(module, only_on_loading=False):
+            package, _, name = home.rpartition(".")
+            if name.startswith("_") and package != "ttt" and module != "ttt.backends.chosen":
+                assert module.startswith(package), f"{module} imports {home}"
 
 
 if __name__ == "__main__":

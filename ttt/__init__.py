@@ -8,6 +8,7 @@ Player.O
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
+from ttt._runtime import migrations as _migrations
 from ttt.board import Board, ai_move, positions
 from ttt.errors import IllegalMoveError, InvalidBoardError, OutOfReachError, UnreadableMoveError
 from ttt.player import Player
@@ -15,6 +16,8 @@ from ttt.rules import Rules
 from ttt.solver import Outcome, Solution, analyze, best_move, solve
 
 __version__ = "1.2.0"
+
+_migrations.install()
 
 __all__ = [
     "Audit",
@@ -56,8 +59,8 @@ __all__ = [
 # The upper layers load when first used, so they cost nothing to a program that needs none.
 _LAZY = {
     **dict.fromkeys(["agents", "batch", "core", "encodings", "envs", "tui"], ()),
-    "_certificates": ("certify", "verify"),
-    "_records": ("read_games", "write_games"),
+    "proof.certificates": ("certify", "verify"),
+    "_formats.records": ("read_games", "write_games"),
     "auditing": ("Audit", "Blunder", "Review", "Verdict", "audit", "puzzles", "review"),
     "checker": ("InvalidCertificateError",),
     "game": ("Game",),
@@ -66,12 +69,12 @@ _LAZY = {
 }
 
 if TYPE_CHECKING:
-    from ttt._certificates import certify, verify
-    from ttt._records import read_games, write_games
+    from ttt._formats.records import read_games, write_games
     from ttt.auditing import Audit, Blunder, Review, Verdict, audit, puzzles, review
     from ttt.checker import InvalidCertificateError
     from ttt.game import Game
     from ttt.proof import Proof, prove, values
+    from ttt.proof.certificates import certify, verify
     from ttt.simulation import Standings, Tally, simulate, tournament
 else:
 

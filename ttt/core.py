@@ -13,11 +13,11 @@ and a player that is not X or O raise `ValueError`.
 
 from typing import Final
 
-from ttt._model import states as _states
-from ttt._model.states import CELLS, STATES, X_BITS, checked_state
-from ttt._support.checks import integer, shown
-from ttt.backends._chosen import core as _core
+from ttt import states as _states
+from ttt._runtime.checks import integer, short_repr
+from ttt.backends.chosen import core as _core
 from ttt.player import as_player
+from ttt.states import CELLS, STATES, X_BITS, checked_state
 
 __all__ = [
     "DRAW",
@@ -112,7 +112,7 @@ def priority_grid(state: int) -> tuple[int, ...]:
 def _checked_cell(value: object) -> int:
     cell = integer(value, "cell")
     if not 0 <= cell < CELLS:
-        raise ValueError(f"cell must be 0 to 8, not {shown(cell)}")
+        raise ValueError(f"cell must be 0 to 8, not {short_repr(cell)}")
     return cell
 
 

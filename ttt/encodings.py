@@ -15,7 +15,7 @@ Bits  State  Occupancy  One-hot
 A wrong type raises `TypeError`; more than 18 bits, or a cell marked ``--`` above, `ValueError`.
 """
 
-from ttt._model.states import O_BITS, X_BITS, checked_state, swap_colours, within_18_bits
+from ttt.states import O_BITS, X_BITS, checked_state, swap_colours, within_18_bits
 
 __all__ = ["from_occupancy", "from_one_hot", "to_occupancy", "to_one_hot"]
 

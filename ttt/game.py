@@ -2,10 +2,9 @@
 
 from typing import Any, TypeVar
 
-from ttt._base_board import legal_move
-from ttt._model.moves import Move
-from ttt._support.checks import shown
-from ttt.board import Board, as_board
+from ttt._formats.moves import Move
+from ttt._runtime.checks import short_repr
+from ttt.board import Board, as_board, legal_move
 from ttt.errors import IllegalMoveError
 
 __all__ = ["Game"]
@@ -85,7 +84,7 @@ class Game:
     @classmethod
     def from_json(cls, text: str | bytes) -> "Game":
         """Read what `to_json` wrote, ignoring other members. Raises `ValueError` with the cause."""
-        return restored(cls, parsed_save(text))
+        return game_from_json(cls, parsed_save(text))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Game):
@@ -99,7 +98,7 @@ class Game:
         return f"Game.from_json({self.to_json()!r})"
 
     def _repr_html_(self) -> str:
-        from ttt._pictures.notebook import game_html
+        from ttt._render.notebook import game_html
 
         return game_html(self.boards, self.moves)
 
@@ -120,23 +119,23 @@ def parsed_save(text: str | bytes) -> Any:
         raise ValueError(f"a saved game is JSON, and this is not: {error}") from None
 
 
-def restored(kind: type[_Game], saved: Any) -> _Game:
+def game_from_json(kind: type[_Game], saved: Any) -> _Game:
     """Return the game that a JSON value holds, or raise `ValueError`."""
     if isinstance(saved, dict) and "format" in saved:
         version = saved["format"]
         if type(version) is not int or version != _FORMAT:
-            raise ValueError(f"this ttt reads saved games of format 1, not {shown(version)}")
+            raise ValueError(f"this ttt reads saved games of format 1, not {short_repr(version)}")
     if not isinstance(saved, dict) or not saved.keys() >= {"format", "start", "moves"}:
         raise ValueError("a saved game is an object with the keys format, start and moves")
     start, moves = saved["start"], saved["moves"]
     if not isinstance(start, str):
-        raise ValueError(f"a saved game's start must be in notation, not {shown(start)}")
+        raise ValueError(f"a saved game's start must be in notation, not {short_repr(start)}")
     if not isinstance(moves, list) or any(type(move) is not int for move in moves):
         raise ValueError("a saved game's moves must be a list of whole numbers")
 
     game = kind(Board.parse(start))
     if game.board.notation != start:
-        raise ValueError(f"a saved game's start must be in notation, not {shown(start)}")
+        raise ValueError(f"a saved game's start must be in notation, not {short_repr(start)}")
     for number, move in enumerate(moves, 1):
         try:
             game.push(move)

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from ttt._support.checks import integer, shown
+from ttt._runtime.checks import integer, short_repr
 
 __all__ = ["Player"]
 
@@ -45,5 +45,5 @@ def as_player(value: object, name: str = "player") -> Player:
     if key in (2, "O"):
         return Player.O
     raise ValueError(
-        f"{name} must be X or O, not {shown(value if isinstance(value, str) else key)}"
+        f"{name} must be X or O, not {short_repr(value if isinstance(value, str) else key)}"
     )

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import NoReturn, final
 
-from ttt._model.plain import Variant
-from ttt._support.checks import flag, integer, shown
+from ttt._runtime.checks import flag, integer, short_repr
+from ttt.geometry import Exactly, Gravity, Variant
 
 __all__ = ["Rules"]
 
@@ -50,7 +50,9 @@ class Rules(Frozen):
     """
 
     __slots__ = {
-        "_variant": None,
+        "_geometry": None,
+        "cell_count": "The number of cells.",
+        "move_count": "The number of moves that there can be: the cells, or the columns.",
         "cols": "The number of columns.",
         "exactly": "Whether a run longer than `k` fails to win.",
         "gravity": "Whether a move is a column, in which the mark falls.",
@@ -61,9 +63,11 @@ class Rules(Frozen):
     rows: int
     cols: int
     k: int
+    cell_count: int
+    move_count: int
     gravity: bool
     exactly: bool
-    _variant: Variant
+    _geometry: Variant
 
     def __new__(
         cls,
@@ -82,7 +86,8 @@ class Rules(Frozen):
         _check(*key)
         variant = _variant_class(gravity, exactly)(rows, cols, k)
         rules = object.__new__(cls)
-        rules._fill(rows=rows, cols=cols, k=k, gravity=gravity, exactly=exactly, _variant=variant)
+        rules._fill(rows=rows, cols=cols, k=k, gravity=gravity, exactly=exactly, _geometry=variant)
+        rules._fill(cell_count=rows * cols, move_count=variant.move_count)
         return _shared.setdefault(key, rules)
 
     def __hash__(self) -> int:
@@ -98,14 +103,14 @@ class Rules(Frozen):
 
 
 def _check(rows: int, cols: int, k: int, gravity: bool, exactly: bool) -> None:
-    size = f"{shown(rows)}x{shown(cols)}"
+    size = f"{short_repr(rows)}x{short_repr(cols)}"
     if min(rows, cols) < SHORTEST_SIDE:
         raise ValueError(f"a board needs at least 3 rows and 3 columns, not {size}")
     if max(rows, cols) > LONGEST_SIDE:
         raise ValueError(f"a board has at most 26 rows and 26 columns, not {size}")
     if not SHORTEST_SIDE <= k <= max(rows, cols):
         raise ValueError(
-            f"k must lie between 3 and the longer side of a {size} board, not {shown(k)}"
+            f"k must lie between 3 and the longer side of a {size} board, not {short_repr(k)}"
         )
     if gravity and exactly:
         raise ValueError("gravity and exactly do not combine")
@@ -116,8 +121,6 @@ def _check(rows: int, cols: int, k: int, gravity: bool, exactly: bool) -> None:
 def _variant_class(gravity: bool, exactly: bool) -> type[Variant]:
     if not (gravity or exactly):
         return Variant
-    from ttt._model.variants import Exactly, Gravity  # keeps `import ttt` quick
-
     return Gravity if gravity else Exactly
 
 
@@ -150,7 +153,7 @@ def as_rules(value: object) -> Rules:
 
 
 def fields_of(rules: Rules) -> dict[str, int]:
-    return {name: getattr(rules, name) for name in Rules.__slots__ if not name.startswith("_")}
+    return {name: getattr(rules, name) for name in ("rows", "cols", "k", "gravity", "exactly")}
 
 
 def require_standard(rules: Rules, feature: str, instead: str = "") -> None:
@@ -165,7 +168,7 @@ def require_plain(rules: Rules, feature: str, instead: str = "") -> None:
 
 
 def is_solvable(rules: Rules) -> bool:
-    return rules._variant.size <= MOST_SOLVABLE_CELLS and not rules.exactly
+    return rules.cell_count <= MOST_SOLVABLE_CELLS and not rules.exactly
 
 
 def require_solvable(rules: Rules, feature: str, instead: str) -> None:

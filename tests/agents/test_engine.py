@@ -13,7 +13,7 @@ from plain_search import (
 )
 
 from ttt import Board, IllegalMoveError, Player, Rules, agents, audit, values
-from ttt._support.control import watching
+from ttt._runtime.control import watching
 
 OPEN_BOARD = Board(Rules(8, 8, 5))
 GOMOKU = Board(Rules(15, 15))

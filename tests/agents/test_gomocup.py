@@ -9,7 +9,7 @@ from processes import ROOT, python, state_of
 from ttt import Board, IllegalMoveError, Rules, agents
 
 GOMOKU = Board(Rules(15, 15))
-GRACE = "ttt.agents._gomocup._SECONDS_OF_GRACE"
+GRACE = "ttt.agents.programs._SECONDS_OF_GRACE"
 
 # Logs what it hears, and runs one of the given statements for each move.
 SCRIPTED = """
@@ -60,7 +60,7 @@ def test_it_plays_our_own_engine(monkeypatch):
 @pytest.fixture
 def time_to_leave(monkeypatch):
     """For tests that look for END in the log, which a program on a busy machine writes late."""
-    monkeypatch.setattr("ttt.agents._program._SECONDS_TO_LEAVE", 30)
+    monkeypatch.setattr("ttt.agents.programs._SECONDS_TO_LEAVE", 30)
 
 
 def test_it_sends_one_move_where_it_can_and_else_the_board(scripted, log, time_to_leave):

@@ -14,7 +14,7 @@ from plain_search import SHAPES, endgames, plain_outcomes, plain_solution, rando
 from processes import python
 
 from ttt import Board, Player, Proof, Rules, certify, checker, positions, prove, verify
-from ttt._support.control import watching
+from ttt._runtime.control import watching
 
 LONG = Board(Rules(8, 8, 5))
 LEAST_MEMORY = 64 << 10

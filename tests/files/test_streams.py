@@ -7,9 +7,9 @@ import pytest
 from processes import environment
 
 from ttt import Board
-from ttt._files import read_file
-from ttt._files.readers import Options
-from ttt._support.text import BLOCK, Text
+from ttt._formats.tables import read_file
+from ttt._formats.tables.readers import Options
+from ttt._formats.text import BLOCK, Text
 
 BOARD = Board.parse("XO./.X./...")
 # The top of a file, and a piece that must be answered before any more is asked for.

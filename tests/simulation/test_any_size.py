@@ -93,7 +93,7 @@ def test_both_backends_play_the_same_games(monkeypatch):
         ]
 
     in_c = games()
-    monkeypatch.setattr("ttt.backends._chosen.mnk", _mnk)
+    monkeypatch.setattr("ttt.backends.chosen.mnk", _mnk)
     assert games() == in_c
 
 

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from plain_gravity import plain_outcomes, random_position
 from strategies import gravity_rules
 
-import ttt.solver._gravity
+import ttt.solver.search
 from ttt import Board, Player, Rules, agents, analyze, batch, best_move, prove, solve, values
-from ttt._support.control import watching
+from ttt._runtime.control import watching
 from ttt.backends.c import _connect4 as in_c
 from ttt.backends.python import _connect4 as in_python
 
@@ -79,7 +79,7 @@ def test_c_agrees_with_its_twin(rules, seed):
         answers = []
         for side in in_c, in_python:
             with pytest.MonkeyPatch.context() as patch:
-                patch.setattr(ttt.solver._gravity, "connect4", side)
+                patch.setattr(ttt.solver.search, "connect4", side)
                 answers.append(analyze(board))
         assert answers[0] == answers[1]
 

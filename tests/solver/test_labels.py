@@ -7,8 +7,8 @@ import pytest
 from plain_search import endgames
 
 from ttt import Board, Player, Rules, positions, solve
-from ttt._support.control import Deadline, watching
-from ttt.solver._values import label
+from ttt._runtime.control import Deadline, watching
+from ttt.proof import label
 
 
 def labels(rules, boards, time_limit=None):

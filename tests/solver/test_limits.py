@@ -11,7 +11,7 @@ import pytest
 from plain_search import endgames
 
 from ttt import Board, Player, Rules, prove
-from ttt._support.control import watching
+from ttt._runtime.control import watching
 
 LONG = Board(Rules(8, 8, 5))
 LEAST_MEMORY = 64 << 10

@@ -66,7 +66,7 @@ def test_at_the_limit_it_returns_what_it_has():
 @pytest.mark.c_only
 def test_a_hard_move_does_not_hold_up_the_rest(monkeypatch):
     clock = SimpleNamespace(monotonic=count(step=0.0002).__next__)  # a tick a look
-    monkeypatch.setattr("ttt._support.control.time", clock)
+    monkeypatch.setattr("ttt._runtime.control.time", clock)
     board = Board.from_moves(["c8", "d4", "d8", "e5", "e8", "h1"], Rules(8, 8, 5))
     by_move = values(board, time_limit=0.5)
     assert by_move[57] == by_move[61] == 1  # the open fours come last

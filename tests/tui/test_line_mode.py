@@ -10,7 +10,7 @@ import pytest
 from processes import environment
 
 from ttt import Board, Rules, review
-from ttt.agents._engine import Engine
+from ttt.agents.engines import Engine
 from ttt.cli import main
 
 

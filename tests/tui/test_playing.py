@@ -21,11 +21,11 @@ def cursor_reaches(terminal, cell):
 def shows_keys(terminal, keys):
     """Wait for the keys in the nine cells, where a dot stands for a cell without one."""
 
-    def shown():
+    def short_repr():
         middles = (terminal.at(*centre(cell)).data for cell in range(9))
         return "".join(char if char.isdigit() else "." for char in middles)
 
-    terminal.until(lambda: shown() == keys)
+    terminal.until(lambda: short_repr() == keys)
 
 
 def shows_score(terminal, you, ai, drawn):

@@ -8,16 +8,16 @@ The agents here are thread-safe and picklable, and leave the global random state
 release, the same seed gives the same moves. On a finished board they raise `IllegalMoveError`.
 """
 
-from ttt._support.checks import shown
-from ttt._support.packages import publish as _publish
-from ttt.agents._adapted import AdaptedAgent, adapt
-from ttt.agents._batched import BatchedAgent, batched
-from ttt.agents._builtin import BUILT_IN, PolicyAgent
-from ttt.agents._careless import CarelessAgent
-from ttt.agents._decision import Evaluation
-from ttt.agents._engine import Engine, engine
-from ttt.agents._gomocup import gomocup
-from ttt.agents._policies import Agent
+from ttt._runtime.checks import short_repr
+from ttt.agents.adapters import AdaptedAgent as AdaptedAgent
+from ttt.agents.adapters import adapt
+from ttt.agents.builtin import BUILT_IN, CarelessAgent, PolicyAgent
+from ttt.agents.engines import Engine as Engine
+from ttt.agents.engines import Evaluation, engine
+from ttt.agents.networks import BatchedAgent as BatchedAgent
+from ttt.agents.networks import batched
+from ttt.agents.programs import gomocup
+from ttt.agents.protocol import Agent
 from ttt.rules import STANDARD, Rules, as_rules, is_solvable
 
 __all__ = [
@@ -38,8 +38,6 @@ __all__ = [
     "tricky",
 ]
 
-_publish(__name__, PolicyAgent, CarelessAgent, Engine, Evaluation, gomocup, AdaptedAgent, adapt)
-_publish(__name__, BatchedAgent, batched)
 
 _STANDARD_ONLY = ("classic", "varied", "tricky")
 
@@ -107,5 +105,5 @@ def named(name: str, seed: int | None = None) -> Agent:
         return engine(seed=seed)
     if name not in BUILT_IN:
         choices = ", ".join([*BUILT_IN, "engine"])
-        raise ValueError(f"there is no agent named {shown(name)}; choose from {choices}")
+        raise ValueError(f"there is no agent named {short_repr(name)}; choose from {choices}")
     return PolicyAgent(name, seed)

@@ -6,13 +6,12 @@ from fractions import Fraction
 from functools import partial
 from math import fsum
 
-from ttt._support.checks import at_least
-from ttt._support.tasks import results_of
-from ttt.agents._asking import find_agent
-from ttt.agents._batched import BatchedAgent
-from ttt.agents._policies import Agent, policy_of
-from ttt.agents._responses import Response, interrupted_at, responses_of
-from ttt.auditing._questions import Exam, exam_for
+from ttt._runtime.checks import at_least
+from ttt._runtime.tasks import results_of
+from ttt.agents.asking import Response, find_agent, interrupted_at, responses_of
+from ttt.agents.networks import BatchedAgent
+from ttt.agents.protocol import Agent, policy_of
+from ttt.auditing._questions import PositionSet, exam_for
 from ttt.auditing._report import Audit, Blunder, Failure, Odds, SideAudit
 from ttt.auditing._strategy import Strategy
 from ttt.board import Board
@@ -43,10 +42,10 @@ def audit(
     agent, samples = find_agent(agent), at_least(1, samples, "samples")
     workers = at_least(1, workers, "workers")
     exam = exam_for(None if side is None else as_player(side, "side"), boards)
-    return examined(agent, exam, samples, workers)
+    return run_audit(agent, exam, samples, workers)
 
 
-def examined(agent: Agent, exam: Exam, samples: int, workers: int = 1) -> Audit:
+def run_audit(agent: Agent, exam: PositionSet, samples: int, workers: int = 1) -> Audit:
     if workers == 1 or isinstance(agent, BatchedAgent):
         answers = list(responses_of(agent, exam.boards, samples))
     else:
@@ -66,7 +65,9 @@ class _Unasked(Exception):
     """A game has led to a position that the agent was not asked about."""
 
 
-def graded(exam: Exam, answers: Sequence[Response], samples: int, *, by_policy: bool) -> Audit:
+def graded(
+    exam: PositionSet, answers: Sequence[Response], samples: int, *, by_policy: bool
+) -> Audit:
     """Return the audit for the answers to the exam's first boards. The others were not asked."""
     unasked = len(exam.boards) - len(answers)
     padded = [*answers, *[None] * unasked]
@@ -155,7 +156,7 @@ def _method(by_policy: bool, samples: int, exact: bool) -> str:
     return f"{asked}. Its answers varied, so the odds are estimates and rare moves may be missed."
 
 
-def _scope(exam: Exam) -> str:
+def _scope(exam: PositionSet) -> str:
     given = "" if exam.whole_sides else f" Positions: {len(exam.boards):,}."
     doubts = " Some moves were not proved: these are no blunders, but add nothing to the accuracy."
     return given + doubts * exam.has_doubts

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 from time import perf_counter
 
-from ttt._support.control import Deadline
-from ttt.agents._decision import MOST_CERTAIN, Decision, Effort, Evaluation, new_search
-from ttt.backends._chosen import engine
-from ttt.backends._engine_api import MOST_FREE, Search
+from ttt._runtime.control import Deadline
+from ttt.agents.engines import MOST_CERTAIN, Decision, Evaluation, SearchLimits, new_search
+from ttt.backends.chosen import engine
+from ttt.backends.common import MOST_FREE, Search
 from ttt.board import Board
 from ttt.game import Game
 from ttt.proof import values
 from ttt.solver import result_for
-from ttt.solver._search import free_cells
+from ttt.solver.search import free_cells
 
 DOUBTFUL_LOSS = 0.3  # of a score from -1 to 1
 
@@ -62,7 +62,7 @@ class Judgement:
         proved = values(self.board, time_limit=time_limit)
         self.by_move |= {move: value for move, value in proved.items() if value is not None}
 
-    def search(self, search: Search, effort: Effort) -> None:
+    def search(self, search: Search, effort: SearchLimits) -> None:
         found = Decision(self.board, search, effort, 0).evaluation()
         if found.proved or self.found is None or found.nodes >= self.found.nodes:
             self.found, self.choice = found, found.move if effort.seconds else None
@@ -176,6 +176,6 @@ def _part_of(deadline: Deadline, share: float) -> Deadline:
     return Deadline(share * max(deadline.remaining(), 0))
 
 
-def _effort(deadline: Deadline, share: float, untimed: int) -> Effort:
+def _effort(deadline: Deadline, share: float, untimed: int) -> SearchLimits:
     nodes = math.inf if deadline.is_set else untimed * engine.NODES_PER_MILLISECOND
-    return Effort(perf_counter(), _part_of(deadline, share).seconds, nodes)
+    return SearchLimits(perf_counter(), _part_of(deadline, share).seconds, nodes)

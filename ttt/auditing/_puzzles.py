@@ -2,14 +2,14 @@
 
 from random import Random
 
-from ttt._support.checks import at_least, optional_seed, shown
-from ttt._support.control import as_step
+from ttt._runtime.checks import at_least, optional_seed, short_repr
+from ttt._runtime.control import as_step
 from ttt.agents import careless
 from ttt.auditing._questions import exam_for
 from ttt.board import Board
 from ttt.player import Player
 from ttt.rules import STANDARD, Rules, as_rules, require_solvable
-from ttt.solver._choice import solver_for
+from ttt.solver.choice import solver_for
 
 # Work, unlike time, lets a seed decide the puzzles. Each stays quick to grade, too.
 _MOST_NODES = 20_000
@@ -46,7 +46,7 @@ def puzzles(
         boards = [board for board in boards if not _has_threat(board)]
     if n > len(boards):
         which = "puzzles" if easy else "puzzles that are not easy"
-        raise ValueError(f"3x3 has {len(boards)} {which}, not {shown(n)}")
+        raise ValueError(f"3x3 has {len(boards)} {which}, not {short_repr(n)}")
     return random.sample(boards, n)
 
 
@@ -60,7 +60,7 @@ def _from_play(start: Board, n: int, random: Random) -> list[Board]:
         if wait > _FRUITLESS_EFFORT / len(start) ** 2 + _PATIENCE * usual_wait:
             raise ValueError(
                 f"{games:,} games on {start.rules} led to only {len(found):,} puzzles, "
-                f"not {shown(n)}"
+                f"not {short_repr(n)}"
             )
         # Where lines are long, sound play blocks them all, and only slips lead to a puzzle.
         rate = min(max(wait, usual_wait - 1) / 10, 0.8)
@@ -94,12 +94,12 @@ def _any_puzzle(boards: list[Board], tried: set[Board], random: Random) -> Board
 
 def _has_threat(board: Board) -> bool:
     """Return whether either side could complete a line with its next move."""
-    return any([*board.rules._variant.winning_moves(board.state, side)] for side in Player)
+    return any([*board.rules._geometry.winning_moves(board.state, side)] for side in Player)
 
 
 def _choice_matters(board: Board) -> bool:
     """Prove every move, and return whether their results differ."""
-    from ttt.solver._search import mirrored_moves  # 3×3 needs none of the search
+    from ttt.solver.search import mirrored_moves  # 3×3 needs none of the search
 
     def check() -> None:
         if judge.nodes > _MOST_NODES:

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import TypeAlias
 
-from ttt._model.plain import Cells
-from ttt._support.checks import shown
-from ttt._support.control import as_step
-from ttt.backends._chosen import bulk
+from ttt._runtime.checks import short_repr
+from ttt._runtime.control import as_step
+from ttt.backends.chosen import bulk
 from ttt.board import Board, as_board
+from ttt.geometry import Cells
 from ttt.player import Player
 from ttt.rules import STANDARD
 from ttt.solver import solve
@@ -21,7 +21,7 @@ SECONDS_A_BOARD = 60
 ExamQuestion: TypeAlias = tuple[Board, Cells, Cells, Cells]
 
 
-class Exam:
+class PositionSet:
     """Some `questions`. They are every position of the `whole_sides`, if there are any.
 
     Their `boards` are in the order of asking, and `places` says where each question's is.
@@ -44,7 +44,7 @@ class Exam:
 
 def exam_for(
     side: Player | None, boards: Iterable[Board] | None, *, fullest_first: bool = False
-) -> Exam:
+) -> PositionSet:
     """Return the questions on these boards, or else on every 3×3 position, where `side` moves.
 
     Given boards are asked in their order, unless `fullest_first`.
@@ -56,7 +56,7 @@ def exam_for(
     for done, board in enumerate(_checked(boards, sides)):
         with as_step(done):
             questions.append(_question(board))
-    return Exam(questions, (), fullest_first)
+    return PositionSet(questions, (), fullest_first)
 
 
 @lru_cache(4096)
@@ -69,7 +69,7 @@ def known_values(board: Board) -> dict[int, int | None]:
 
 def _checked(boards: Iterable[Board], sides: tuple[Player, ...]) -> list[Board]:
     if isinstance(boards, Board | str) or not isinstance(boards, Iterable):
-        raise TypeError(f"boards must be a list of Boards, not {shown(boards)}")
+        raise TypeError(f"boards must be a list of Boards, not {short_repr(boards)}")
     distinct = dict.fromkeys(map(as_board, boards))
     for board in distinct:
         if board.is_over:
@@ -94,9 +94,9 @@ def _question(board: Board) -> ExamQuestion:
 
 
 @cache
-def _whole_exam(sides: tuple[Player, ...]) -> Exam:
+def _whole_exam(sides: tuple[Player, ...]) -> PositionSet:
     questions = [question for question in _every_question() if question[0].turn in sides]
-    return Exam(questions, sides, fullest_first=True)
+    return PositionSet(questions, sides, fullest_first=True)
 
 
 @cache

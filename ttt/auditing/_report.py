@@ -8,9 +8,9 @@ from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
-from ttt._pictures.notebook import Frame, strip_html, text_html
-from ttt._pictures.text import move_label
-from ttt.agents._failures import KINDS, brief, kind_of
+from ttt._render.notebook import Frame, strip_html, text_html
+from ttt._render.text import move_label
+from ttt.agents.protocol import KINDS, brief, kind_of
 from ttt.auditing._questions import known_values
 from ttt.auditing._wording import any_of, counted, printed
 from ttt.board import Board

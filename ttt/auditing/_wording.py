@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ttt._pictures.notebook import Frame
-from ttt._pictures.text import beside, move_label
+from ttt._render.notebook import Frame
+from ttt._render.text import beside, move_label
 from ttt.board import Board
 
 _MOVES_SHOWN = 8

@@ -9,8 +9,7 @@ and a bad state raises `ValueError` naming its index.
 [0, 1]
 """
 
-from ttt._support.packages import publish as _publish
-from ttt._support.packages import require_extra as _require_extra
+from ttt._runtime.checks import require_extra as _require_extra
 
 _require_extra(__name__, "numpy", "numpy")
 
@@ -44,5 +43,3 @@ __all__ = [
     "unpack",
     "value",
 ]
-
-_publish(__name__, *map(globals().get, __all__))

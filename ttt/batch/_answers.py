@@ -9,17 +9,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ttt._base_board import x_first_state
-from ttt._model.states import CELLS, NONE, STATES, O, X
-from ttt._support.control import Deadline
-from ttt.backends._chosen import bulk, core
-from ttt.backends._shared import REFUSED
+from ttt._runtime.control import Deadline
+from ttt.backends.chosen import bulk, core
+from ttt.backends.common import REFUSED
 from ttt.batch._arrays import Array, States, integers, run
 from ttt.batch._storage import PACKED, check_cells, position_table, read_states
-from ttt.board import Board
+from ttt.board import Board, x_first_state
 from ttt.player import Player, as_player
 from ttt.rules import Rules, require_standard
 from ttt.solver import solve
+from ttt.states import CELLS, NONE, STATES, O, X
 
 _AS_IT_IS = attrgetter("state")  # an arrangement keeps its colours, whoever began
 

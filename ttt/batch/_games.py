@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ttt._support.checks import at_least
-from ttt.agents._policies import Agent
-from ttt.backends._threads import share
+from ttt._runtime.checks import at_least
+from ttt.agents.protocol import Agent
+from ttt.backends.threads import share
 from ttt.board import Board, as_board
-from ttt.simulation._matchup import match_up, record_format
+from ttt.simulation.matches import match_up, record_format
 
 _EMPTY = Board()
 

@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ttt._model.moves import as_move
-from ttt._support.checks import at_least, shown
+from ttt._formats.moves import as_move
+from ttt._runtime.checks import at_least, short_repr
 from ttt.batch._arrays import SLICE, Array, States, as_buffer, integers, run
 from ttt.batch._storage import Storage, read_states, storage_of
 from ttt.board import Board
@@ -67,7 +67,7 @@ def observe(
     storage, array = read_states(states, rules)
     shape, rows, cols = storage.leading_shape(array), storage.rules.rows, storage.rules.cols
     observation = np.empty((*shape, rows, cols, 2), np.int8)
-    mask = np.empty((*shape, storage.rules._variant.move_count), np.int8)
+    mask = np.empty((*shape, storage.rules.move_count), np.int8)
     run(storage.observe, [(array, storage.dtype)], [observation, mask], shape, storage.board)
     return observation, mask
 
@@ -86,7 +86,7 @@ class SelfPlay:
         self, n: int, *, illegal: Literal["raise", "lose"] = "raise", rules: Rules = STANDARD
     ) -> None:
         if illegal not in ("raise", "lose"):
-            raise ValueError(f"illegal must be 'raise' or 'lose', not {shown(illegal)}")
+            raise ValueError(f"illegal must be 'raise' or 'lose', not {short_repr(illegal)}")
         self._forfeit = illegal == "lose"
         self._storage = storage_of(as_rules(rules))
         self._states = self._storage.empty_boards(at_least(0, n, "n"))
@@ -162,7 +162,7 @@ def as_actions(actions: ArrayLike, n: int) -> Array:
 def advance(storage: Storage, states: Array, moves: Array, forfeit: bool) -> Step:
     """Return the step from contiguous states that are known to be reachable and unfinished."""
     # On a thousand games, the Python here takes about as long as the kernel.
-    n, shape, dtype, variant = len(states), states.shape, states.dtype, storage.rules._variant
+    n, shape, dtype, variant = len(states), states.shape, states.dtype, storage.rules._geometry
     arrays = (
         np.empty((n, variant.rows, variant.cols, 2), _INT8),
         np.empty((n, variant.move_count), _INT8),

@@ -9,17 +9,16 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ttt._base_board import cells_of, x_first_state
-from ttt._model.states import CELLS, NONE, STATES, O, X, checked_state, packed, unpacked
-from ttt._support.checks import shown
-from ttt._support.control import Deadline
-from ttt.backends._chosen import bulk, mnk
-from ttt.backends._shared import INDEX_SHIFT, O_TO_MOVE, REACHABLE, REFUSED, WON, Tables
+from ttt._runtime.checks import short_repr
+from ttt._runtime.control import Deadline
+from ttt.backends.chosen import bulk, mnk
+from ttt.backends.common import INDEX_SHIFT, O_TO_MOVE, REACHABLE, REFUSED, WON, Tables
 from ttt.batch._arrays import Array, integers, run
-from ttt.board import Board, positions
+from ttt.board import Board, cells_of, positions, x_first_state
 from ttt.player import Player
 from ttt.rules import STANDARD, Rules, as_rules, require_solvable
 from ttt.solver import result_for, solve
+from ttt.states import CELLS, NONE, STATES, O, X, checked_state, packed, unpacked
 
 Kernel: TypeAlias = Callable[..., bool]
 Explainer: TypeAlias = Callable[..., object]  # raises, given the numbers of a bad item
@@ -118,7 +117,7 @@ class Grids(Storage):
         return packed(item)
 
     def values(self, states: Array, deadline: Deadline) -> Array:
-        from ttt.solver._values import label  # 3×3 needs none of the search
+        from ttt.proof import label  # 3×3 needs none of the search
 
         require_solvable(self.rules, "batch.value", "ttt.prove")
         check = partial(mnk.checkwin, self.rules, True)
@@ -166,7 +165,7 @@ def read_states(
 def check_cells(*marks: int) -> None:
     for cell, mark in enumerate(marks):
         if mark not in (NONE, X, O):
-            raise ValueError(f"cell {cell} must be 0, 1 or 2, not {shown(mark)}")
+            raise ValueError(f"cell {cell} must be 0, 1 or 2, not {short_repr(mark)}")
 
 
 @cache

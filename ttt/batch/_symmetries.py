@@ -20,7 +20,7 @@ def symmetries(
     >>> observations.shape, masks.argmin(axis=1).tolist()
     ((8, 3, 3, 2), [0, 2, 6, 8, 0, 6, 2, 8])
     """
-    variant = as_rules(rules)._variant
+    variant = as_rules(rules)._geometry
     planes, by_move = np.asarray(observations), np.asarray(policies)
     if planes.shape[-3:] != (rules.rows, rules.cols, 2):
         wanted = f"(..., {rules.rows}, {rules.cols}, 2) under {rules}"

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from ttt._support.checks import shown
+from ttt._runtime.checks import short_repr
 from ttt.cli._arguments import Parser
 from ttt.cli._output import complain
 
@@ -60,7 +60,7 @@ def _dispatch(words: list[str]) -> int:
         parser = Parser("ttt", "Play tic-tac-toe.", epilog=_list_of_commands())
         if words and not words[0].startswith("-"):
             parser.error(
-                f"there is no command {shown(words[0])}; choose from {', '.join(_COMMANDS)}"
+                f"there is no command {short_repr(words[0])}; choose from {', '.join(_COMMANDS)}"
             )
     command = import_module(f"ttt.cli._{name}")
     command.configure(parser)

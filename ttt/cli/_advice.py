@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from itertools import islice, permutations
 from typing import Any
 
-from ttt._files import evidence_for
-from ttt._files.plan import Plan, RefusalError
-from ttt._files.readers import Fields, Options, Reader
-from ttt._model.parsing import EITHER
-from ttt._support.text import Text
+from ttt._formats.boards import EITHER
+from ttt._formats.tables import evidence_for
+from ttt._formats.tables.plan import Plan, RefusalError
+from ttt._formats.tables.readers import Fields, Options, Reader
+from ttt._formats.text import Text
 from ttt.rules import LONGEST_SIDE, SHORTEST_SIDE
 
 _Change = dict[str, Any]

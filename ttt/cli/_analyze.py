@@ -9,10 +9,10 @@ from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from typing import Any, cast
 
-from ttt._files.readers import Options
-from ttt._model.parsing import EITHER
-from ttt._model.parsing.marks import Marks
-from ttt._support.checks import shown
+from ttt._formats.boards import EITHER
+from ttt._formats.boards.marks import Marks
+from ttt._formats.tables.readers import Options
+from ttt._runtime.checks import short_repr
 from ttt.board import Board
 from ttt.cli._answers import Answer, as_csv, as_json, as_text, columns, picture
 from ttt.cli._arguments import Parser, chosen_rules, count, seconds, size
@@ -22,7 +22,7 @@ from ttt.player import Player, as_player
 from ttt.proof import prove
 from ttt.rules import STANDARD, is_solvable
 from ttt.solver import analyze, is_quick_to_solve, may_take_long, solution_from, solve
-from ttt.solver._choice import LEAST_MEMORY
+from ttt.solver.choice import LEAST_MEMORY
 
 _REMEMBERED = 1 << 14  # more than the 3×3 positions, whoever began
 _SECONDS, _THREAT_SECONDS, _FOREVER = 60, 10, 1e9
@@ -94,7 +94,7 @@ def _first(word: str) -> Player | str:
     try:
         return EITHER if word.lower() == EITHER else as_player(word)
     except ValueError:
-        raise ArgumentTypeError(f"choose x, o or either, not {shown(word)}") from None
+        raise ArgumentTypeError(f"choose x, o or either, not {short_repr(word)}") from None
 
 
 def _marks(word: str) -> list[str]:
@@ -110,7 +110,7 @@ def _memory(word: str) -> int:
     amount = int(float(match[1]) * 1024 ** " KMGT".index(match[2] or " ")) if match else 0
     if amount < LEAST_MEMORY:
         raise ArgumentTypeError(
-            f"give at least {LEAST_MEMORY >> 10}K, as in 512M or 2G, not {shown(word)}"
+            f"give at least {LEAST_MEMORY >> 10}K, as in 512M or 2G, not {short_repr(word)}"
         )
     return amount
 
@@ -119,7 +119,7 @@ def _encoding(word: str) -> str:
     try:
         io.TextIOWrapper(io.BytesIO(), word)
     except LookupError:
-        raise ArgumentTypeError(f"there is no text encoding {shown(word)}") from None
+        raise ArgumentTypeError(f"there is no text encoding {short_repr(word)}") from None
     return word
 
 
@@ -136,7 +136,7 @@ def _given_board(options: Options, arguments: Namespace) -> Board:
     except ValueError as error:
         if arguments.board == "-" or os.path.isfile(arguments.board):
             raise ValueError(
-                f"to read a file, put --file before {shown(arguments.board)}"
+                f"to read a file, put --file before {short_repr(arguments.board)}"
             ) from error
         raise
 
@@ -195,7 +195,7 @@ def _proved(board: Board, arguments: Namespace, time_limit: float) -> Answer:
     limits = {"time_limit": time_limit, "threads": arguments.threads, "memory": arguments.memory}
     proof = None
     if arguments.certificate is not None:
-        from ttt._certificates import certify, require_certifiable
+        from ttt.proof.certificates import certify, require_certifiable
 
         require_certifiable(board.rules, "--certificate", "ttt analyze without it")
         proof = certify(board, arguments.certificate, **limits)

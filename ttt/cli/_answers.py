@@ -5,7 +5,7 @@ from functools import partial
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, NamedTuple
 
-from ttt._model.moves import cell_name
+from ttt._formats.moves import cell_name
 from ttt.board import Board
 from ttt.player import Player
 from ttt.rules import is_solvable

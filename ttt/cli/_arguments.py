@@ -5,7 +5,7 @@ import functools
 import re
 from typing import NoReturn
 
-from ttt._support.checks import escaped, shown
+from ttt._runtime.checks import escaped, short_repr
 from ttt.board import Board
 from ttt.player import Player, as_player
 from ttt.rules import Rules, usual_size
@@ -96,23 +96,27 @@ def player(word: str) -> Player:
     try:
         return as_player(word)
     except ValueError:
-        raise argparse.ArgumentTypeError(f"choose x or o, not {shown(word)}") from None
+        raise argparse.ArgumentTypeError(f"choose x or o, not {short_repr(word)}") from None
 
 
 def size(word: str) -> tuple[int, int]:
     match = re.fullmatch(r"([0-9]{1,9})(?:[xX×]([0-9]{1,9}))?", word)
     if not match:
-        raise argparse.ArgumentTypeError(f"write rows and columns as in 5x5, not {shown(word)}")
+        raise argparse.ArgumentTypeError(
+            f"write rows and columns as in 5x5, not {short_repr(word)}"
+        )
     return int(match[1]), int(match[2] or match[1])
 
 
 def count(word: str) -> int:
     if not re.fullmatch(r"[0-9][0-9_]{0,24}", word) or int(word) < 1:
-        raise argparse.ArgumentTypeError(f"give a whole number from 1, not {shown(word)}")
+        raise argparse.ArgumentTypeError(f"give a whole number from 1, not {short_repr(word)}")
     return int(word)
 
 
 def seconds(word: str) -> float:
     if not float(word) > 0:
-        raise argparse.ArgumentTypeError(f"give a number of seconds above 0, not {shown(word)}")
+        raise argparse.ArgumentTypeError(
+            f"give a number of seconds above 0, not {short_repr(word)}"
+        )
     return float(word)

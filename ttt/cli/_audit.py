@@ -7,21 +7,19 @@ from contextlib import closing
 from functools import partial
 from itertools import filterfalse
 
-from ttt._support.checks import escaped
-from ttt._support.tasks import cores, results_of
-from ttt.agents._asking import find_agent, require_able
-from ttt.agents._failures import brief
-from ttt.agents._policies import policy_of
-from ttt.agents._responses import interrupted_at
+from ttt._hosting.hosted import HostedBot
+from ttt._hosting.loader import is_bot
+from ttt._runtime.checks import escaped
+from ttt._runtime.tasks import cores, results_of
+from ttt.agents.asking import find_agent, interrupted_at, require_able
+from ttt.agents.protocol import brief, policy_of
 from ttt.auditing import Audit, puzzles
-from ttt.auditing._audit import examined, graded
-from ttt.auditing._questions import Exam, exam_for
+from ttt.auditing._audit import graded, run_audit
+from ttt.auditing._questions import PositionSet, exam_for
 from ttt.auditing._report import FORMAT_ADVICE, always_fails_alike, members_of
 from ttt.board import Board
 from ttt.cli._arguments import Parser, chosen_rules, count, player
-from ttt.cli._bots import HELP, Roster, add_bot_options, expanded
-from ttt.cli._hosted import HostedBot
-from ttt.cli._loader import is_bot
+from ttt.cli._bots import HELP, BotLoader, add_bot_options, expanded
 from ttt.cli._output import complain, progress, status_line
 from ttt.rules import MOST_SOLVABLE_CELLS, Rules, is_solvable
 
@@ -53,7 +51,7 @@ def run(arguments: Namespace) -> int:
     # A pattern stands for a class, even if only one file fits it.
     alone = len(names) == 1 and names == arguments.agents
     start = Board(chosen_rules(arguments))
-    roster = Roster(arguments, names, start, alone=alone)
+    roster = BotLoader(arguments, names, start, alone=alone)
     for name in filterfalse(is_bot, names):  # a slip of the pen is refused before any work
         require_able(name, start)
     exam, samples = _exam(arguments), arguments.samples
@@ -65,7 +63,7 @@ def run(arguments: Namespace) -> int:
             elif roster.is_hosted(names[0]):
                 (grade,) = _grades(names, roster, exam, samples)
             else:
-                grade = examined(find_agent(roster.load(names[0])), exam, samples)
+                grade = run_audit(find_agent(roster.load(names[0])), exam, samples)
     except KeyboardInterrupt as stop:
         if stop.args:
             complain(f"{stop}; --move-time S limits each answer")
@@ -75,7 +73,7 @@ def run(arguments: Namespace) -> int:
     return int(arguments.strict and not faultless)
 
 
-def _exam(arguments: Namespace) -> Exam:
+def _exam(arguments: Namespace) -> PositionSet:
     rules, boards = chosen_rules(arguments), None
     if not is_solvable(rules):
         arguments.parser.error(
@@ -92,7 +90,7 @@ def _exam(arguments: Namespace) -> Exam:
 
 
 def _grades(
-    names: list[str], roster: Roster, exam: Exam, samples: int
+    names: list[str], roster: BotLoader, exam: PositionSet, samples: int
 ) -> Generator[Audit | str, None, None]:
     """Yield each agent's audit, or why it cannot be loaded. One is asked on each core."""
     field = [roster.host(name) if roster.is_hosted(name) else name for name in names]
@@ -105,9 +103,9 @@ def _grades(
         raise
 
 
-def _grade(agent: HostedBot | str, exam: Exam, samples: int) -> Audit | str:
+def _grade(agent: HostedBot | str, exam: PositionSet, samples: int) -> Audit | str:
     if isinstance(agent, str):
-        return examined(find_agent(agent), exam, samples)
+        return run_audit(find_agent(agent), exam, samples)
     with closing(agent):
         try:
             agent.load()

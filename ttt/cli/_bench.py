@@ -6,7 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from typing import Any
 
-from ttt._support.control import checkpoint
+from ttt._runtime.control import checkpoint
 from ttt.cli._arguments import Parser, seconds
 from ttt.cli._output import complain, progress, status_line
 from ttt.cli._workloads import Workload, workloads

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from glob import glob
 
-from ttt._support.checks import shown
-from ttt.agents._adapted import MARKS, STYLES, checked_marks
-from ttt.agents._gomocup import require_five
-from ttt.agents._policies import Agent
+from ttt._hosting.hosted import HostedBot
+from ttt._hosting.loader import GOMOCUP, Bot, is_bot, loaded, source_and_path
+from ttt._runtime.checks import short_repr
+from ttt._runtime.process import signals_as_exits
+from ttt.agents.adapters import MARKS, STYLES, checked_marks
+from ttt.agents.programs import require_five
+from ttt.agents.protocol import Agent
 from ttt.board import Board
 from ttt.cli._arguments import Parser, seconds
-from ttt.cli._hosted import HostedBot
-from ttt.cli._loader import GOMOCUP, Bot, is_bot, loaded, source_and_path
-from ttt.tui._process import signals_as_exits
 
 HELP = "a built-in agent's name, module:callable, file.py:callable or gomocup:PATH"
 
@@ -64,7 +64,7 @@ def expanded(names: Sequence[str]) -> list[str]:
     return found
 
 
-class Roster(ExitStack):
+class BotLoader(ExitStack):
     """The agents of one command, for games from `start`. Their processes end with the block.
 
     Each bot is `hosted`, unless it is `alone` and has no time limit. A Gomocup program is told to
@@ -98,7 +98,7 @@ class Roster(ExitStack):
         self._start, self._hosts = start, not alone or arguments.move_time is not None
         self.hosted: list[HostedBot] = []
 
-    def __enter__(self) -> "Roster":
+    def __enter__(self) -> "BotLoader":
         if self._hosts and threading.current_thread() is threading.main_thread():
             self.enter_context(signals_as_exits())
         return self
@@ -130,7 +130,9 @@ class Roster(ExitStack):
 def _marks(word: str) -> tuple[object, ...]:
     signs = tuple(map(_sign, word.split(",")))
     if len(signs) != 3 or len(set(signs)) != 3:
-        raise ArgumentTypeError(f"give three signs that differ, as in 0,1,-1, not {shown(word)}")
+        raise ArgumentTypeError(
+            f"give three signs that differ, as in 0,1,-1, not {short_repr(word)}"
+        )
     return signs
 
 

@@ -11,18 +11,26 @@ from random import SystemRandom
 from time import perf_counter
 
 from ttt import __version__, cli
-from ttt._model.states import packed
-from ttt._support.checks import shown
-from ttt.agents._decision import Decision, Effort, new_search, searched_move
-from ttt.agents._gomocup import FIVE, POINT, cell_at, free_cell, point_of
-from ttt.agents._program import ENCODING, LINE_END, lines_in
-from ttt.backends._engine_api import Search
+from ttt._runtime.checks import short_repr
+from ttt.agents.engines import Decision, SearchLimits, new_search, searched_move
+from ttt.agents.programs import (
+    ENCODING,
+    FIVE,
+    LINE_END,
+    POINT,
+    cell_at,
+    free_cell,
+    lines_in,
+    point_of,
+)
+from ttt.backends.common import Search
 from ttt.board import Board
 from ttt.cli._arguments import Parser
 from ttt.errors import InvalidBoardError
 from ttt.player import Player
 from ttt.rules import LONGEST_SIDE, Rules, is_solvable
-from ttt.solver._choice import LEAST_MEMORY
+from ttt.solver.choice import LEAST_MEMORY
+from ttt.states import packed
 
 _OWN, _OTHER = Player.X, Player.O  # which are also the protocol's 1 and 2
 
@@ -77,7 +85,7 @@ class _Brain:
             if name == "INFO":
                 self._take_note(text)
             elif name not in commands:
-                yield f"UNKNOWN command {shown(name)}"
+                yield f"UNKNOWN command {short_repr(name)}"
             elif name != "BOARD" or (text := self._lines_until_done()):
                 yield self._obey(commands[name], text)
 
@@ -124,7 +132,7 @@ class _Brain:
 
     def _start_oblong(self, size: str) -> str:
         if not (match := re.fullmatch(POINT, size)):
-            raise ValueError(f"{shown(size)} is not a width and a height, such as 20,15")
+            raise ValueError(f"{short_repr(size)} is not a width and a height, such as 20,15")
         return self._clear(_five_in_a_row(rows=int(match[2]), cols=int(match[1])))
 
     def _clear(self, rules: Rules) -> str:
@@ -148,7 +156,9 @@ class _Brain:
         for point, _, side in marks:
             cell = free_cell(point, rules, cells)
             if side.strip() not in ("1", "2"):
-                raise ValueError(f"a mark is 1 for mine or 2 for the other's, not {shown(side)}")
+                raise ValueError(
+                    f"a mark is 1 for mine or 2 for the other's, not {short_repr(side)}"
+                )
             cells[cell] = int(side)
         return self._reply_to(cells)
 
@@ -162,7 +172,7 @@ class _Brain:
     def _reply_to(self, cells: bytearray) -> str:
         start, shape = perf_counter(), self._started()
         rules = Rules(shape.rows, shape.cols, FIVE, exactly=self._is_exactly())
-        effort = Effort(start, self._seconds(), memory=self._memory(rules))
+        effort = SearchLimits(start, self._seconds(), memory=self._memory(rules))
         self._search = self._search or new_search(rules, effort)
         move = _move_for(bytes(cells), rules, self._search, effort)
         cells[move] = _OWN
@@ -186,9 +196,9 @@ class _Brain:
         return max((self._info["MAX_MEMORY"] - _BYTES_FOR_PYTHON) // tables, LEAST_MEMORY)
 
 
-def _move_for(cells: bytes, rules: Rules, search: Search, effort: Effort) -> int:
+def _move_for(cells: bytes, rules: Rules, search: Search, effort: SearchLimits) -> int:
     state, seed = packed(cells), SystemRandom().getrandbits(64)
-    if all(cells) or any(any(rules._variant.full_lines(state, side)) for side in Player):
+    if all(cells) or any(any(rules._geometry.full_lines(state, side)) for side in Player):
         raise ValueError("the game is over")
     first = _OWN if cells.count(_OWN) == cells.count(_OTHER) else _OTHER
     try:
@@ -200,7 +210,7 @@ def _move_for(cells: bytes, rules: Rules, search: Search, effort: Effort) -> int
 
 def _number(text: str) -> int:
     if not re.fullmatch(r"-?[0-9]{1,20}", text):
-        raise ValueError(f"{shown(text)} is not a whole number")
+        raise ValueError(f"{short_repr(text)} is not a whole number")
     return int(text)
 
 

@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from typing import Any, cast
 
-from ttt._files import read_file
-from ttt._files.plan import RefusalError
-from ttt._files.readers import Options, reader_for
-from ttt._model.parsing import EITHER
-from ttt._model.parsing.labels import note_on_labels
-from ttt._support.control import checkpoint
-from ttt._support.text import Text, blocks_of
+from ttt._formats.boards import EITHER
+from ttt._formats.boards.diagrams import note_on_labels
+from ttt._formats.tables import read_file
+from ttt._formats.tables.plan import RefusalError
+from ttt._formats.tables.readers import Options, reader_for
+from ttt._formats.text import Text, blocks_of
+from ttt._runtime.control import checkpoint
 from ttt.cli._advice import advice
 from ttt.cli._output import complain, progress
 from ttt.game import Game

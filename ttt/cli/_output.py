@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ttt._support.checks import escaped
-from ttt._support.control import watching
+from ttt._runtime.checks import escaped
+from ttt._runtime.control import watching
 
 _QUIET_SECONDS = 1.0
 _SECONDS_BETWEEN_UPDATES = 0.1

@@ -5,14 +5,15 @@ import sys
 from argparse import Namespace
 from contextlib import nullcontext
 
-from ttt._support.checks import shown
-from ttt._support.control import Deadline
-from ttt.agents._asking import find_agent
-from ttt.agents._engine import engine
-from ttt.board import Board, unfinished
+from ttt._hosting.loader import is_bot
+from ttt._runtime.checks import short_repr
+from ttt._runtime.control import Deadline
+from ttt._runtime.process import errors_off_the_screen, has_screen, signals_as_exits, without_input
+from ttt.agents.asking import find_agent
+from ttt.agents.engines import engine
+from ttt.board import Board, require_unfinished
 from ttt.cli._arguments import Parser, first_board, player, seconds
-from ttt.cli._bots import HELP, Roster, add_bot_options
-from ttt.cli._loader import is_bot
+from ttt.cli._bots import HELP, BotLoader, add_bot_options
 from ttt.game import Game
 from ttt.player import Player
 from ttt.rules import MOST_SOLVABLE_CELLS, Rules, variant_name
@@ -20,7 +21,6 @@ from ttt.tui._command_match import HUMAN, CommandMatch, Save, builtin_opponents,
 from ttt.tui._line_mode import play_lines
 from ttt.tui._match import THINKING_SECONDS, default_opponent
 from ttt.tui._numbering import NUMBERINGS, Numbering
-from ttt.tui._process import errors_off_the_screen, has_screen, signals_as_exits, without_input
 
 
 def configure(parser: Parser) -> None:
@@ -75,7 +75,7 @@ def run(arguments: Namespace) -> int:
     on_screen = not arguments.plain and has_screen()
     source, out = sys.stdin, sys.stdout
     muffled = errors_off_the_screen() if on_screen else nullcontext()
-    roster = Roster(arguments, [name], game.start, alone=True, think=arguments.think)
+    roster = BotLoader(arguments, [name], game.start, alone=True, think=arguments.think)
     with signals_as_exits(), without_input(), muffled, roster:
         ready = {HUMAN: None, "engine": engine(arguments.think, seed=arguments.seed)}
         opponents = {
@@ -100,7 +100,7 @@ def _chosen_game(arguments: Namespace, saved: Save | None) -> Game:
     if arguments.board is not None:
         options = {name: getattr(arguments, name) for name in ("k", "first", "gravity", "exactly")}
         try:
-            start = unfinished(Board.parse(arguments.board, **options))
+            start = require_unfinished(Board.parse(arguments.board, **options))
         except ValueError as error:
             raise ValueError(str(error).replace("say first=", "give --first ")) from None
     elif saved:
@@ -135,7 +135,7 @@ def _check_opponent(name: str, rules: Rules) -> None:
     elif name in builtin_opponents(Rules()):
         fault = f"{name} plays 3x3 only"
     else:
-        fault = f"there is no opponent named {shown(name)}"
+        fault = f"there is no opponent named {short_repr(name)}"
     raise ValueError(f"{fault}; choose from {', '.join(builtin_opponents(rules))}")
 
 

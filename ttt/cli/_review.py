@@ -4,7 +4,7 @@ from argparse import Namespace
 from functools import cache
 from typing import cast
 
-from ttt._files.readers import Options
+from ttt._formats.tables.readers import Options
 from ttt.auditing import review
 from ttt.cli._arguments import Parser, chosen_rules, seconds
 from ttt.cli._input import answer_each, options_of, read_typed

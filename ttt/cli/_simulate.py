@@ -6,19 +6,18 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
-from ttt._model.states import DRAW
-from ttt._support.checks import escaped
-from ttt._support.control import checkpoint
-from ttt.agents._failures import RelayedError, cause_of
-from ttt.agents._policies import Agent
+from ttt._hosting.loader import is_bot
+from ttt._runtime.checks import escaped
+from ttt._runtime.control import checkpoint
+from ttt.agents.protocol import Agent, RelayedError, cause_of
 from ttt.cli._arguments import Parser, count, first_board
-from ttt.cli._bots import HELP, Roster, add_bot_options
-from ttt.cli._loader import is_bot
+from ttt.cli._bots import HELP, BotLoader, add_bot_options
 from ttt.cli._output import progress
 from ttt.game import Game
 from ttt.player import Player
 from ttt.simulation import Tally, simulate
-from ttt.simulation._matchup import match_up, played_games
+from ttt.simulation.matches import match_up, played_games
+from ttt.states import DRAW
 
 _Recorder = Callable[[Sequence[str], Sequence[int]], None]  # takes the players' names and moves
 
@@ -35,7 +34,7 @@ def run(arguments: Namespace) -> int:
     with (
         recorder(arguments, games) as record,
         progress("games", games),
-        Roster(arguments, names, board, alone=bots < 2) as roster,
+        BotLoader(arguments, names, board, alone=bots < 2) as roster,
     ):
         x, o = (roster.load(name, str(side)) for name, side in zip(names, Player, strict=True))
         try:
@@ -85,7 +84,7 @@ def recorder(arguments: Namespace, games: int) -> Iterator[_Recorder | None]:
     if arguments.record is None:
         yield None
         return
-    from ttt._records import recording  # few matches are recorded
+    from ttt._formats.records import recording  # few matches are recorded
 
     start = first_board(arguments)
     with recording(arguments.record, *[Game(start)] * min(games, 2)) as write:

@@ -10,22 +10,21 @@ from itertools import permutations
 from threading import Event
 from typing import NamedTuple
 
-from ttt._model.states import DRAW
-from ttt._support.control import as_step, checkpoint
-from ttt._support.tasks import cores, results_of
-from ttt.agents._failures import RelayedError, brief
-from ttt.agents._policies import Agent, policy_of
+from ttt._hosting.hosted import HostedBot
+from ttt._runtime.control import as_step, checkpoint
+from ttt._runtime.tasks import cores, results_of
+from ttt.agents.protocol import Agent, RelayedError, brief, policy_of
 from ttt.board import Board
 from ttt.cli._arguments import Parser, first_board
-from ttt.cli._bots import HELP, Roster, expanded
-from ttt.cli._hosted import HostedBot
+from ttt.cli._bots import HELP, BotLoader, expanded
 from ttt.cli._output import complain, progress
 from ttt.cli._simulate import add_match_options, played, recorder
 from ttt.player import Player
 from ttt.rules import STANDARD
 from ttt.simulation import Standings, Tally
-from ttt.simulation._matchup import match_up, played_games
-from ttt.simulation._tournament import entrants, pair_seed
+from ttt.simulation.matches import match_up, played_games
+from ttt.simulation.tournaments import entrants, pair_seed
+from ttt.states import DRAW
 
 _Pair = tuple[str, str]
 
@@ -50,7 +49,10 @@ def run(arguments: Namespace) -> int:
     board, names = first_board(arguments), expanded(arguments.agents)
     if len(names) < 2:
         arguments.parser.error("name at least two agents")
-    with recorder(arguments, 2) as record, Roster(arguments, names, board, alone=False) as roster:
+    with (
+        recorder(arguments, 2) as record,
+        BotLoader(arguments, names, board, alone=False) as roster,
+    ):
         entries = [(n, roster.host(n) if roster.is_hosted(n) else n) for n in names]
         field = entrants(entries, board)
         left_out = _load(roster.hosted, arguments.threads or cores())

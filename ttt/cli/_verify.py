@@ -3,9 +3,9 @@
 import json
 from argparse import Namespace
 
-from ttt._certificates import verify
 from ttt.cli._arguments import Parser
 from ttt.cli._output import progress
+from ttt.proof.certificates import verify
 
 
 def configure(parser: Parser) -> None:

@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 
 from ttt import __version__, backends
-from ttt.backends._chosen import bulk
+from ttt.backends.chosen import bulk
 from ttt.cli._arguments import Parser
 
 

@@ -12,11 +12,11 @@ from random import Random
 from types import ModuleType
 from typing import NamedTuple
 
-from ttt._model.states import CELLS, NONE, O, X
-from ttt.agents._skills import SKILLS
+from ttt.agents.builtin import SKILLS
 from ttt.board import Board
 from ttt.rules import Rules
-from ttt.simulation._alias import builtin_walk
+from ttt.simulation.alias_tables import builtin_walk
+from ttt.states import CELLS, NONE, O, X
 
 _CALLS = 2_000
 _STATES = 1 << 16

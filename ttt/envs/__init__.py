@@ -10,23 +10,22 @@ has a registry.
 [1, 1, 1, 1, 0, 1, 0, 1, 1]
 """
 
-from ttt._support.packages import publish as _publish
-from ttt._support.packages import require_extra as _require_extra
+from ttt._runtime.checks import require_extra as _require_extra
 
 _require_extra(__name__, "rl", "gymnasium", "pettingzoo", "numpy")
 
 import gymnasium as _gymnasium  # noqa: E402
 import pettingzoo as _pettingzoo  # noqa: E402
 
-from ttt.envs._aec import TicTacToeAECEnv, aec_env  # noqa: E402
-from ttt.envs._opponent import Opponent  # noqa: E402
-from ttt.envs._single import TicTacToeEnv  # noqa: E402
-from ttt.envs._streams import Streams  # noqa: E402
-from ttt.envs._vector import TicTacToeVectorEnv  # noqa: E402
+from ttt.envs._aec import TicTacToeAECEnv as TicTacToeAECEnv  # noqa: E402
+from ttt.envs._aec import aec_env  # noqa: E402
+from ttt.envs._opponent import Opponent as Opponent  # noqa: E402
+from ttt.envs._single import TicTacToeEnv as TicTacToeEnv  # noqa: E402
+from ttt.envs._streams import Streams as Streams  # noqa: E402
+from ttt.envs._vector import TicTacToeVectorEnv as TicTacToeVectorEnv  # noqa: E402
 
 __all__ = ["aec_env"]
 
-_publish(__name__, aec_env, TicTacToeAECEnv, TicTacToeEnv, TicTacToeVectorEnv, Opponent, Streams)
 
 # The environment checks its own use. A wrapper would cost time and hide `action_masks`.
 _gymnasium.register(

@@ -8,7 +8,7 @@ from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 from pettingzoo.utils.env_logger import EnvLogger
 
-from ttt._support.checks import at_least
+from ttt._runtime.checks import at_least
 from ttt.board import Board
 from ttt.envs import _interface
 from ttt.envs._interface import Observation, RulesLike

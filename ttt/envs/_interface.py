@@ -8,11 +8,10 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from ttt import batch
-from ttt._base_board import cached_on_3x3
-from ttt._model.moves import as_move
-from ttt._pictures.rgb import pixels
-from ttt._support.checks import integer, shown
-from ttt.board import Board, as_board
+from ttt._formats.moves import as_move
+from ttt._render.rgb import pixels
+from ttt._runtime.checks import integer, short_repr
+from ttt.board import Board, as_board, cached_on_3x3
 from ttt.player import Player
 from ttt.rules import Rules
 
@@ -28,7 +27,9 @@ def checked_rules(rules: object) -> Rules:
     if isinstance(rules, dict):
         return Rules(**rules)
     if not isinstance(rules, Rules):
-        raise TypeError(f"rules must be a Rules, (rows, cols, k) or a dict, not {shown(rules)}")
+        raise TypeError(
+            f"rules must be a Rules, (rows, cols, k) or a dict, not {short_repr(rules)}"
+        )
     return rules
 
 
@@ -40,7 +41,7 @@ def checked_action(action: object, board: Board) -> int:
 def checked_render_mode(mode: str | None) -> str | None:
     if mode is not None and mode not in METADATA["render_modes"]:
         raise ValueError(
-            f"render_mode must be 'ansi', 'human', 'rgb_array' or None, not {shown(mode)}"
+            f"render_mode must be 'ansi', 'human', 'rgb_array' or None, not {short_repr(mode)}"
         )
     return mode
 
@@ -58,7 +59,7 @@ def given_board(options: dict[str, Any] | None, rules: Rules) -> Board | None:
 
 
 def action_space(rules: Rules) -> spaces.Space[Any]:
-    return spaces.Discrete(rules._variant.move_count)
+    return spaces.Discrete(rules.move_count)
 
 
 def observation_space(rules: Rules) -> spaces.Space[Any]:

@@ -8,21 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ttt import agents, batch
-from ttt._model.states import swap_colours
-from ttt._support.checks import shown
-from ttt.agents._asking import ask, find_agent
-from ttt.agents._batched import BatchedAgent, checked_actions
-from ttt.agents._builtin import builtin_name, weights_of
-from ttt.agents._policies import Agent, policy_of
-from ttt.agents._skills import SKILLS
-from ttt.backends._chosen import mnk
+from ttt._runtime.checks import short_repr
+from ttt.agents.asking import ask, find_agent
+from ttt.agents.builtin import SKILLS, builtin_name, weights_of
+from ttt.agents.networks import BatchedAgent, checked_actions
+from ttt.agents.protocol import Agent, policy_of
+from ttt.backends.chosen import mnk
 from ttt.batch._arrays import Array
 from ttt.batch._stepping import Step, View
 from ttt.batch._storage import Storage
 from ttt.board import Board, positions
 from ttt.player import Player, as_player
 from ttt.rules import STANDARD, Rules
-from ttt.simulation._matchup import draw_move
+from ttt.simulation.matches import draw_move
+from ttt.states import swap_colours
 
 # Gives a random number from [0, 1) for each game. That takes time, and many opponents need none.
 Draw: TypeAlias = Callable[[], NDArray[np.float64]]
@@ -40,7 +39,9 @@ class Opponent:
         try:
             self._side = None if learner_side == "random" else as_player(learner_side, "side")
         except ValueError:
-            raise ValueError(f"side must be X, O or 'random', not {shown(learner_side)}") from None
+            raise ValueError(
+                f"side must be X, O or 'random', not {short_repr(learner_side)}"
+            ) from None
 
     def seed(self, random: np.random.Generator) -> None:
         """A policy is sampled here, so only a named agent without one needs a seed."""
@@ -109,7 +110,7 @@ def boards_of(storage: Storage, states: Array, o_began: Array) -> list[Board]:
 
 def _bounds(policies: list[dict[int, int]], rules: Rules) -> NDArray[np.float64]:
     """Return each policy's running total of chance over the moves."""
-    chances = np.zeros((len(policies), rules._variant.move_count))
+    chances = np.zeros((len(policies), rules.move_count))
     for row, weights in zip(chances, policies, strict=True):
         total = sum(weights.values())
         row[list(weights)] = [weight / total for weight in weights.values()]

@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from ttt.agents._policies import Agent
+from ttt.agents.protocol import Agent
 from ttt.board import Board
 from ttt.envs import _interface
 from ttt.envs._interface import Observation, RulesLike

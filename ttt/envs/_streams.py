@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ttt._support.checks import at_least
-from ttt.backends._shared import random_at
+from ttt._runtime.checks import at_least
+from ttt.backends.common import random_at
 
 Seeds = int | list[int | None] | None
 

@@ -10,14 +10,13 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from ttt import batch
-from ttt._base_board import x_first_state
-from ttt._support.checks import at_least, shown
-from ttt.agents._batched import legal_in_game
-from ttt.agents._policies import Agent
+from ttt._runtime.checks import at_least, short_repr
+from ttt.agents.networks import legal_in_game
+from ttt.agents.protocol import Agent
 from ttt.batch._arrays import Array
 from ttt.batch._stepping import Step, View, advance, as_actions, replace_games
 from ttt.batch._storage import storage_of
-from ttt.board import Board
+from ttt.board import Board, x_first_state
 from ttt.envs import _interface
 from ttt.envs._interface import Observation, RulesLike
 from ttt.envs._opponent import Opponent, boards_of
@@ -219,7 +218,7 @@ def _checked_mode(mode: object) -> AutoresetMode:
     if known := _AUTORESET_MODES.get("".join(filter(str.isalpha, name.lower()))):
         return known
     choices = "'next-step', 'same-step' or 'disabled'"
-    raise ValueError(f"autoreset_mode must be {choices}, not {shown(name)}")
+    raise ValueError(f"autoreset_mode must be {choices}, not {short_repr(name)}")
 
 
 def _games_to_reset(options: dict[str, Any] | None, n: int) -> NDArray[np.bool_]:

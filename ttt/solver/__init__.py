@@ -2,18 +2,18 @@
 
 from typing import TYPE_CHECKING
 
-from ttt.board import Board, as_board, unfinished
+from ttt.board import Board, as_board, require_unfinished
 from ttt.rules import is_solvable, require_solvable
-from ttt.solver._choice import Check, checked_limits, solver_for
-from ttt.solver._results import Outcome, Solution, pictured
-from ttt.solver._results import result_for as result_for
-from ttt.solver._results import solution_from as solution_from
 from ttt.solver._tables import Tables
 from ttt.solver._tables import best_moves as _best_moves
 from ttt.solver._tables import solutions as _solutions
+from ttt.solver.choice import Check, checked_limits, solver_for
+from ttt.solver.results import Outcome, Solution, with_html
+from ttt.solver.results import result_for as result_for
+from ttt.solver.results import solution_from as solution_from
 
 if TYPE_CHECKING:
-    from ttt.solver._search import Searcher
+    from ttt.solver.search import Searcher
 
 __all__ = ["Outcome", "Solution", "analyze", "best_move", "solve"]
 
@@ -44,7 +44,7 @@ def analyze(
     Outcome(winner=Player.O, plies=3)
     """
     solver = _exact_solver(board, "analyze", "ttt.values", time_limit, memory, threads)
-    return pictured(board, solver.outcomes(board))
+    return with_html(board, solver.outcomes(board))
 
 
 def solve(
@@ -73,7 +73,9 @@ def best_move(board: Board, *, time_limit: float | None = None) -> int:
             return _best_moves[board]
         except (KeyError, TypeError):
             pass
-    solver = _exact_solver(unfinished(board), "best_move", "ttt.agents.engine()", time_limit)
+    solver = _exact_solver(
+        require_unfinished(board), "best_move", "ttt.agents.engine()", time_limit
+    )
     _, _, best_moves = solver.solution(board)
     return next(iter(best_moves))
 
@@ -94,6 +96,6 @@ def _exact_solver(
 def _clock(time_limit: float | None) -> Check:
     if time_limit is None:
         return lambda: None
-    from ttt._support.control import Deadline  # keeps `import ttt` quick
+    from ttt._runtime.control import Deadline  # keeps `import ttt` quick
 
     return Deadline(time_limit).check

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from functools import cache
 
-from ttt._base_board import x_first_state
-from ttt.backends._chosen import bulk
-from ttt.board import Board
+from ttt.backends.chosen import bulk
+from ttt.board import Board, x_first_state
 from ttt.player import Player
-from ttt.solver._results import Outcome, Solution, solution_from
+from ttt.solver.results import Outcome, Solution, solution_from
 
 _scores = cache(bulk.scores)
 

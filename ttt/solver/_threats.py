@@ -4,11 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Callable
 
-from ttt._base_board import cells_of
-from ttt._support.control import checkpoint
-from ttt.backends._chosen import engine
-from ttt.backends._engine_api import LOGIT, MOST_FREE, PROVED, Search, SearchResult
-from ttt.board import Board
+from ttt._runtime.control import checkpoint
+from ttt.backends.chosen import engine
+from ttt.backends.common import LOGIT, MOST_FREE, PROVED, Search, SearchResult
+from ttt.board import Board, cells_of
 from ttt.errors import OutOfReachError
 from ttt.player import Player
 from ttt.rules import Rules

@@ -13,7 +13,7 @@ _DEFAULT = -1
 _TO_ASCII = str.maketrans("┌┬┐├┼┤└┴┘─│╔╗╚╝═║", "+++++++++-|######")
 
 
-class Ink(Enum):
+class ColorPair(Enum):
     """A colour pair: its foreground, its background, and what stands for it without colour."""
 
     X = curses.COLOR_CYAN, _DEFAULT, curses.A_NORMAL
@@ -74,14 +74,16 @@ def _cut(text: str, width: int) -> str:
     return text
 
 
-def _attributes(first_pair: int) -> dict[Ink, int]:
+def _attributes(first_pair: int) -> dict[ColorPair, int]:
     # COLOR_PAIRS exists only once the host has started colour.
-    if os.environ.get("NO_COLOR") or first_pair + len(Ink) > getattr(curses, "COLOR_PAIRS", 0):
-        return {ink: ink.value[2] for ink in Ink}
-    for pair, ink in enumerate(Ink, first_pair):
+    if os.environ.get("NO_COLOR") or first_pair + len(ColorPair) > getattr(
+        curses, "COLOR_PAIRS", 0
+    ):
+        return {ink: ink.value[2] for ink in ColorPair}
+    for pair, ink in enumerate(ColorPair, first_pair):
         foreground, background, _ = ink.value
         try:
             curses.init_pair(pair, foreground, background)
         except (curses.error, ValueError):  # the host has not asked for default colours
             curses.init_pair(pair, foreground, curses.COLOR_BLACK)
-    return {ink: curses.color_pair(pair) for pair, ink in enumerate(Ink, first_pair)}
+    return {ink: curses.color_pair(pair) for pair, ink in enumerate(ColorPair, first_pair)}

@@ -5,11 +5,11 @@ import os
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ttt._support.checks import shown
-from ttt._support.files import replacing, require_replaceable
+from ttt._runtime.checks import short_repr
+from ttt._runtime.files import replacing, require_replaceable
 from ttt.agents import names
-from ttt.agents._policies import Agent
-from ttt.game import Game, parsed_save, restored
+from ttt.agents.protocol import Agent
+from ttt.game import Game, game_from_json, parsed_save
 from ttt.player import Player
 from ttt.rules import Rules
 from ttt.tui._match import Match
@@ -91,12 +91,12 @@ def read_save(path: str) -> Save | None:
     try:
         with open(path, "rb") as file:
             members = parsed_save(file.read(_MOST_BYTES))
-        game = restored(Game, members)
+        game = game_from_json(Game, members)
         side, opponent = members.get("side"), members.get("opponent")
         if side not in (None, "X", "O"):
-            raise ValueError(f"its side must be X or O, not {shown(side)}")
+            raise ValueError(f"its side must be X or O, not {short_repr(side)}")
         if opponent not in (None, *builtin_opponents(game.start.rules)):
-            raise ValueError(f"no built-in opponent for its rules is named {shown(opponent)}")
+            raise ValueError(f"no built-in opponent for its rules is named {short_repr(opponent)}")
         return Save(game, side and Player[side], opponent)
     except ValueError as error:
         raise ValueError(f"cannot resume {path}: {error}") from None

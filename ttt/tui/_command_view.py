@@ -3,7 +3,7 @@
 import curses
 from string import ascii_lowercase, ascii_uppercase
 
-from ttt._support.checks import escaped
+from ttt._runtime.checks import escaped
 from ttt.errors import IllegalMoveError
 from ttt.rules import STANDARD
 from ttt.tui._command_match import CommandMatch

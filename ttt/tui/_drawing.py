@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from ttt.player import Player
 from ttt.rules import Rules
-from ttt.tui._canvas import Canvas, Ink, longest_within, width_of
+from ttt.tui._canvas import Canvas, ColorPair, longest_within, width_of
 from ttt.tui._grid import paint_board, side_style
 from ttt.tui._layout import Box, Layout
 from ttt.tui._match import Match
@@ -78,7 +78,7 @@ def _paint_log(canvas: Canvas, box: Box, scene: Scene) -> None:
         text, style = match.entry(cell), side_style(canvas, match.board[cell] or Player.X)
         text = longest_within(box.width - 2, text, f"{match.board[cell]} -> {match.label(cell)}")
         if cell in scene.mistakes:
-            text, style = f"{text} ?", canvas.inks[Ink.BAD]
+            text, style = f"{text} ?", canvas.inks[ColorPair.BAD]
         elif cell in scene.doubts:
             text += " ~"
         if cell == scene.last_cell:
@@ -92,7 +92,7 @@ def _paint_status(canvas: Canvas, layout: Layout, scene: Scene) -> None:
         return
     text, style = scene.notice or match.status(), A_BOLD
     if match.failure:
-        style |= canvas.inks[Ink.BAD]
+        style |= canvas.inks[ColorPair.BAD]
     elif match.board.is_over and not scene.notice:
         style |= canvas.inks[scene.result_ink]
     elif not (layout.pane or scene.notice) and scene.last_cell is not None:

@@ -3,13 +3,13 @@
 from curses import A_BOLD, A_DIM, A_UNDERLINE
 
 from ttt.player import Player
-from ttt.tui._canvas import Canvas, Ink, longest_within
+from ttt.tui._canvas import Canvas, ColorPair, longest_within
 from ttt.tui._figures import figure
 from ttt.tui._layout import Box, Layout
 from ttt.tui._scene import Scene
 
-_CURSOR_INKS = {None: Ink.CURSOR, Player.X: Ink.CURSOR_X, Player.O: Ink.CURSOR_O}
-_HINT_INKS = {"win": Ink.GOOD, "loss": Ink.BAD}
+_CURSOR_INKS = {None: ColorPair.CURSOR, Player.X: ColorPair.CURSOR_X, Player.O: ColorPair.CURSOR_O}
+_HINT_INKS = {"win": ColorPair.GOOD, "loss": ColorPair.BAD}
 
 
 def paint_board(canvas: Canvas, layout: Layout, scene: Scene) -> None:
@@ -31,7 +31,7 @@ def paint_board(canvas: Canvas, layout: Layout, scene: Scene) -> None:
 
 
 def side_style(canvas: Canvas, side: Player) -> int:
-    return canvas.inks[Ink.X if side is Player.X else Ink.O]
+    return canvas.inks[ColorPair.X if side is Player.X else ColorPair.O]
 
 
 def _paint_lines(canvas: Canvas, layout: Layout, style: int) -> None:
@@ -70,10 +70,10 @@ def _cell_style(canvas: Canvas, scene: Scene, cell: int) -> int:
         return canvas.inks[_CURSOR_INKS[owner]] | A_BOLD
     if owner:
         return (
-            canvas.inks[Ink.BAD] if cell in scene.mistakes else side_style(canvas, owner)
+            canvas.inks[ColorPair.BAD] if cell in scene.mistakes else side_style(canvas, owner)
         ) | A_BOLD
     if cell in scene.good_cells:
-        return canvas.inks[Ink.WON] | A_BOLD
+        return canvas.inks[ColorPair.WON] | A_BOLD
     style = A_BOLD if cell == scene.starred else 0
     if scene.hints and (hint := scene.hints.get(cell)):
         return style | (canvas.inks[_HINT_INKS[hint.result]] if hint.result in _HINT_INKS else 0)

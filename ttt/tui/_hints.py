@@ -3,13 +3,12 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from ttt._support.control import Deadline
-from ttt.agents._decision import Evaluation
-from ttt.agents._engine import engine
+from ttt._runtime.control import Deadline
+from ttt.agents.engines import Evaluation, engine
 from ttt.board import Board
+from ttt.proof import proved_values
 from ttt.rules import STANDARD
 from ttt.solver import analyze, is_quick_to_solve
-from ttt.solver._values import proved_values
 from ttt.tui._job import Job
 
 RESULTS: dict[int | None, str] = {1: "win", 0: "draw", -1: "loss"}

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from threading import Event, Thread
 from typing import Generic, TypeVar
 
-from ttt._support.checks import escaped
-from ttt._support.control import watching
-from ttt.agents._failures import cause_of
+from ttt._runtime.checks import escaped
+from ttt._runtime.control import watching
+from ttt.agents.protocol import cause_of
 
 _Result = TypeVar("_Result")
 _LONGEST_CAUSE = 200

@@ -2,7 +2,7 @@
 
 import curses
 
-from ttt._support.checks import integer
+from ttt._runtime.checks import integer
 
 ENTER, ERASE = "\n", "\x1b"
 STEPS = {"h": (0, -1), "j": (1, 0), "k": (-1, 0), "l": (0, 1)}

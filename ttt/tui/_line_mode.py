@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from ttt._support.checks import escaped
+from ttt._runtime.checks import escaped
+from ttt._runtime.process import is_terminal
 from ttt.errors import IllegalMoveError
 from ttt.player import Player
 from ttt.tui._command_match import CommandMatch
 from ttt.tui._hints import Analysis
 from ttt.tui._job import Job
 from ttt.tui._match import Match
-from ttt.tui._process import is_terminal
 from ttt.tui._replay import Replay
 
 _LONGEST_LINE = 64 * 1024

@@ -5,13 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from ttt._support.checks import escaped
+from ttt._runtime.checks import escaped
 from ttt.agents import named, names
-from ttt.agents._asking import find_agent
-from ttt.agents._builtin import builtin_name
-from ttt.agents._decision import Evaluation
-from ttt.agents._engine import Engine
-from ttt.agents._policies import Agent, read_move
+from ttt.agents.asking import find_agent
+from ttt.agents.builtin import builtin_name
+from ttt.agents.engines import Engine, Evaluation
+from ttt.agents.protocol import Agent, read_move
 from ttt.board import Board
 from ttt.errors import IllegalMoveError
 from ttt.game import Game
@@ -71,13 +70,13 @@ class Match:
     @property
     def marked_cells(self) -> list[int]:
         """The cell that each move filled. Unlike a column, it tells one move from all others."""
-        variant, game = self.board.rules._variant, self._game
+        variant, game = self.board.rules._geometry, self._game
         return [variant.cell_of(b.state, m) for b, m in zip(game.boards, game.moves, strict=False)]
 
     @property
     def last_cell(self) -> int | None:
         board, moves = self.board, self._game.moves
-        return board.rules._variant.last_cell_of(board.state, moves[-1]) if moves else None
+        return board.rules._geometry.last_cell_of(board.state, moves[-1]) if moves else None
 
     @property
     def goal(self) -> str:

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from string import ascii_uppercase, digits
 
-from ttt._model.moves import as_cell, cell_name
-from ttt._support.checks import shown
+from ttt._formats.moves import as_cell, cell_name
+from ttt._runtime.checks import short_repr
 from ttt.errors import IllegalMoveError
 from ttt.rules import Rules, require_standard
 
@@ -23,8 +23,10 @@ class Numbering:
 
     def __init__(self, numbering: str, rules: Rules) -> None:
         if numbering not in NUMBERINGS:
-            raise ValueError(f"keys must be one of {', '.join(NUMBERINGS)}, not {shown(numbering)}")
-        moves = range(rules._variant.move_count)
+            raise ValueError(
+                f"keys must be one of {', '.join(NUMBERINGS)}, not {short_repr(numbering)}"
+            )
+        moves = range(rules.move_count)
         lowest = 0 if numbering == "0-8" and not rules.gravity else 1
         self._rules, self.noun = rules, "column" if rules.gravity else "cell"
         self._numbers = [str(lowest + move) for move in moves]
@@ -38,7 +40,7 @@ class Numbering:
         if self.has_coordinates:
             self.columns = list(ascii_uppercase[: rules.cols])
             self.labels = [cell_name(cell, rules).upper() for cell in moves]
-        self.centre = rules._variant.central_move()
+        self.centre = rules._geometry.central_move()
 
     def move(self, word: str) -> int:
         """Return the move for a key or a name such as ``b2``, or raise `IllegalMoveError`."""
@@ -48,7 +50,7 @@ class Numbering:
         if word[:1].isalpha() and not self._rules.gravity:
             with suppress(IllegalMoveError):
                 return as_cell(word, self._rules)
-        raise IllegalMoveError(f"{shown(word)} is not a {self.noun}")
+        raise IllegalMoveError(f"{short_repr(word)} is not a {self.noun}")
 
     def extended(self, typed: str, digit: str) -> str:
         """Return what is typed after one more digit. A number at its full length starts again."""

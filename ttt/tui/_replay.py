@@ -43,7 +43,7 @@ class Replay:
 
     @property
     def turning_points(self) -> list[int]:
-        from ttt.auditing._review import turning_points  # so that the game starts sooner
+        from ttt.auditing.reviews import turning_points  # so that the game starts sooner
 
         return [] if self.job.result is None else list(turning_points(self.job.result))
 
@@ -58,7 +58,7 @@ class Replay:
             self.go(direction)
 
     def comment(self, step: int) -> str:
-        from ttt.auditing._review import change_of_score
+        from ttt.auditing.reviews import change_of_score
 
         if step == 0:
             return f"The start. {self.summary()}"

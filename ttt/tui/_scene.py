@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ttt.board import Board
-from ttt.tui._canvas import Ink
+from ttt.tui._canvas import ColorPair
 from ttt.tui._hints import Hint
 from ttt.tui._match import Match
 
@@ -24,10 +24,10 @@ class Scene(NamedTuple):
     good_cells: Collection[int] = ()
 
     @property
-    def result_ink(self) -> Ink:
-        return Ink.LOST if self.match.lost or self.board.is_draw else Ink.WON
+    def result_ink(self) -> ColorPair:
+        return ColorPair.LOST if self.match.lost or self.board.is_draw else ColorPair.WON
 
 
 def cell_for(board: Board, move: int) -> int:
     """Return where to show a move: where its mark would go, or on the mark that is in its way."""
-    return move if board[move] else board.rules._variant.cell_of(board.state, move)
+    return move if board[move] else board.rules._geometry.cell_of(board.state, move)

@@ -4,12 +4,12 @@ import curses
 from functools import partial
 from typing import Final
 
-from ttt._support.checks import at_least, integer
-from ttt.agents._decision import Evaluation
+from ttt._runtime.checks import at_least, integer
+from ttt.agents.engines import Evaluation
 from ttt.errors import IllegalMoveError
 from ttt.game import Game
 from ttt.rules import STANDARD
-from ttt.tui._canvas import Canvas, Ink
+from ttt.tui._canvas import Canvas, ColorPair
 from ttt.tui._drawing import paint
 from ttt.tui._hints import Analysis, Hint
 from ttt.tui._keyboard import DIGITS, ENTER, ERASE, STEPS, meaning_of
@@ -38,7 +38,7 @@ class GameView:
     board has the whole width. While `focused` is set to false, no cursor is drawn.
     """
 
-    COLOR_PAIRS: Final[int] = len(Ink)
+    COLOR_PAIRS: Final[int] = len(ColorPair)
 
     def __init__(
         self,
@@ -138,7 +138,7 @@ class GameView:
         for cell, box in layout.cells(rules).items():
             if box.holds(y, x):
                 self._clear_messages()
-                self._cursor = cell % rules._variant.move_count
+                self._cursor = cell % rules.move_count
                 return self.handle_key(ENTER)
         return False
 
@@ -152,7 +152,7 @@ class GameView:
         rules = match.board.rules
         if key in STEPS:
             (row, col), (down, right) = divmod(self._cursor, rules.cols), STEPS[key]
-            rows = rules._variant.move_count // rules.cols  # under gravity, one
+            rows = rules.move_count // rules.cols  # under gravity, one
             if 0 <= row + down < rows and 0 <= col + right < rules.cols:
                 self._cursor += down * rules.cols + right
         elif key in DIGITS and not match.keys.are_single_digits:

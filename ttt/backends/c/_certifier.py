@@ -4,10 +4,10 @@ import sys
 from collections.abc import Generator
 from contextlib import closing
 
-from ttt.backends._shared import CONTRADICTION, Reply
 from ttt.backends.c._arguments import require_memory
 from ttt.backends.c._native import ffi, lib
 from ttt.backends.c._prover import Prover
+from ttt.backends.common import CONTRADICTION, Reply
 
 _SLICE = 30_000  # in tenths of a microsecond
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Generator, Iterator
 
-from ttt.backends._shared import Buffer
-from ttt.backends._threads import Pace, in_slices
 from ttt.backends.c._arguments import INT8, c_rules, reading, require_memory, usable, writing
 from ttt.backends.c._native import ffi, lib
+from ttt.backends.common import Buffer
+from ttt.backends.threads import Pace, in_slices
 from ttt.rules import Rules
 
 _PACE = Pace(1000, 20_000, growth=1 + 1 / 32, slices_alone=10)  # in nodes, six a microsecond

@@ -3,9 +3,9 @@
 import threading
 from typing import Any
 
-from ttt.backends._engine_api import Allowance, Search, SearchResult
 from ttt.backends.c._arguments import c_rules
 from ttt.backends.c._native import ffi, lib
+from ttt.backends.common import NodeCallback, Search, SearchResult
 from ttt.rules import Rules
 
 NODES_PER_MILLISECOND = 1000
@@ -29,7 +29,7 @@ def _new(rules: Rules, memory: int, verb: str) -> Search:
         raise MemoryError("the engine could not allocate the memory that it needs")
     engine = ffi.gc(allocated, free)
 
-    def search(cells: bytes, mover: int, seed: int, allowance: Allowance) -> SearchResult:
+    def search(cells: bytes, mover: int, seed: int, allowance: NodeCallback) -> SearchResult:
         found = ffi.new("ttt_search_result *")
         context = ffi.new_handle(lambda: allowance(found.nodes, found.score))
         run(engine, cells, mover, seed, lib.ttt_ask_python, context, found)

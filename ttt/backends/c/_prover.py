@@ -2,10 +2,10 @@
 
 from collections.abc import Generator, Iterator
 
-from ttt.backends._shared import Buffer
-from ttt.backends._threads import Pace, in_slices
 from ttt.backends.c._arguments import INT8, c_rules, reading, require_memory, usable, writing
 from ttt.backends.c._native import ffi, lib
+from ttt.backends.common import Buffer
+from ttt.backends.threads import Pace, in_slices
 from ttt.rules import Rules, require_plain
 
 _PACE = Pace(500, 30_000, growth=1 + 1 / 128, slices_alone=20)  # in tenths of a microsecond

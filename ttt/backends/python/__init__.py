@@ -1,6 +1,6 @@
 """The functions of `ttt.core` in pure Python, with no argument checks. Twin of ``csrc/ttt.c``."""
 
-from ttt._model.states import CELLS, DRAW, NONE, X_BITS, O, X
+from ttt.states import CELLS, DRAW, NONE, X_BITS, O, X
 
 __all__ = [
     "ai_move",

@@ -1,7 +1,6 @@
 """Twin of ``csrc/bulk/``, whose headers describe the tables. Bad input makes a kernel say False."""
 
-from ttt._model.states import CELLS, DRAW, NONE, O_BITS, STATES, X_BITS, O, X
-from ttt.backends._shared import (
+from ttt.backends.common import (
     INDEX_SHIFT,
     LEGAL_MOVES,
     O_TO_MOVE,
@@ -14,6 +13,7 @@ from ttt.backends._shared import (
     random_at,
 )
 from ttt.backends.python import checkwin_player, get_player, other_player, set_player
+from ttt.states import CELLS, DRAW, NONE, O_BITS, STATES, X_BITS, O, X
 
 GAMES_PER_SLICE = 1 << 10
 

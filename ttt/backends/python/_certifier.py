@@ -8,7 +8,7 @@ format. C adds smaller zones and mirror images, which only save lemmas.
 from collections.abc import Generator
 from typing import NamedTuple
 
-from ttt.backends._shared import CONTRADICTION, Reply
+from ttt.backends.common import CONTRADICTION, Reply
 from ttt.backends.python._gaps import cell_weights, each_of, lsb, stopping_pairs, union, wins
 from ttt.backends.python._prover import Prover, _entries_within
 

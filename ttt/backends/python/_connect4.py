@@ -6,10 +6,10 @@ the negative. C adds mirror images, a finer order of moves and threads, which on
 
 from collections.abc import Generator, Iterator
 
-from ttt._model.states import O, X
-from ttt.backends._shared import Buffer
+from ttt.backends.common import Buffer
 from ttt.backends.python._columns import Position, Shape
 from ttt.rules import Rules
+from ttt.states import O, X
 
 _BYTES_PER_ENTRY = 200  # at most, with the spare room of a dict
 _MOST_ENTRIES = 1_000_000  # more would take too long to free when the time is up

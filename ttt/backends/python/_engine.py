@@ -9,7 +9,7 @@ from functools import partial
 from random import Random
 from typing import TypeAlias
 
-from ttt.backends._engine_api import PROVED, WIN, Allowance, Search, SearchResult
+from ttt.backends.common import PROVED, WIN, NodeCallback, Search, SearchResult
 from ttt.backends.python import _gravity_engine
 from ttt.backends.python._columns import Shape
 from ttt.backends.python._tallies import Tallies
@@ -32,7 +32,7 @@ def new_search(rules: Rules, memory: int) -> Search:
     if rules.gravity:
         return partial(_gravity_engine.search, Shape(rules))
 
-    def search(cells: bytes, mover: int, seed: int, allowance: Allowance) -> SearchResult:
+    def search(cells: bytes, mover: int, seed: int, allowance: NodeCallback) -> SearchResult:
         return _AlphaBeta(Tallies(rules, cells, mover), allowance).deepen(seed)
 
     return search
@@ -45,7 +45,7 @@ def new_exhaustive_search(rules: Rules, memory: int) -> Search:
     """
     table: _Table = {}
 
-    def search(cells: bytes, mover: int, seed: int, allowance: Allowance) -> SearchResult:
+    def search(cells: bytes, mover: int, seed: int, allowance: NodeCallback) -> SearchResult:
         board = Tallies(rules, cells, mover)
         return _Exhaustive(board, allowance, table, memory // _BYTES_PER_ENTRY).settle()
 
@@ -59,7 +59,7 @@ class _Stopped(Exception):
 class _Allowed:
     """A search that counts its nodes, and asks its allowance for more."""
 
-    def __init__(self, board: Tallies, allowance: Allowance) -> None:
+    def __init__(self, board: Tallies, allowance: NodeCallback) -> None:
         self._board, self._allowance = board, allowance
         self._nodes = self._allowed_nodes = self._score = 0
 
@@ -143,7 +143,7 @@ class _AlphaBeta(_Allowed):
 
 
 class _Exhaustive(_Allowed):
-    def __init__(self, board: Tallies, allowance: Allowance, table: _Table, room: int) -> None:
+    def __init__(self, board: Tallies, allowance: NodeCallback, table: _Table, room: int) -> None:
         super().__init__(board, allowance)
         self._table, self._room = table, room
 

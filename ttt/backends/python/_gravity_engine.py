@@ -3,13 +3,15 @@
 from contextlib import suppress
 from random import Random
 
-from ttt.backends._engine_api import PROVED, WIN, Allowance, SearchResult
+from ttt.backends.common import PROVED, WIN, NodeCallback, SearchResult
 from ttt.backends.python._columns import Position, Shape
 
 _TEMPO, _HIGHEST_ESTIMATE = 100, 4000
 
 
-def search(shape: Shape, cells: bytes, mover: int, seed: int, allowance: Allowance) -> SearchResult:
+def search(
+    shape: Shape, cells: bytes, mover: int, seed: int, allowance: NodeCallback
+) -> SearchResult:
     return _AlphaBeta(shape, allowance).deepen(shape.position_of(cells, mover), seed)
 
 
@@ -18,7 +20,7 @@ class _Stopped(Exception):
 
 
 class _AlphaBeta:
-    def __init__(self, shape: Shape, allowance: Allowance) -> None:
+    def __init__(self, shape: Shape, allowance: NodeCallback) -> None:
         self._shape, self._allowance = shape, allowance
         self._nodes = self._allowed_nodes = self._score = 0
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import accumulate
 from math import prod
 
-from ttt._model.lookahead import Lookahead
-from ttt._model.reachability import require_reachable
-from ttt._model.states import DRAW, NONE, O, X, packed
-from ttt.backends._shared import Buffer, Skill, random_at
+from ttt.backends.common import Buffer, Skill, random_at
+from ttt.backends.lookahead import Lookahead
 from ttt.errors import InvalidBoardError
 from ttt.player import Player
+from ttt.reachability import require_reachable
 from ttt.rules import Rules
+from ttt.states import DRAW, NONE, O, X, packed
 
 STEPS_PER_SLICE = 1 << 12
 
@@ -59,15 +59,15 @@ def checkwin(rules: Rules, strict: bool, states: Buffer, results: Buffer) -> boo
 def play(rules: Rules, states: Buffer, actions: Buffer, following: Buffer) -> bool:
     following[:] = states
     for action, (place, cells) in zip(memoryview(actions), _boards(rules, states), strict=True):
-        if not 0 <= action < rules._variant.move_count or cells[action] or _result(rules, cells):
+        if not 0 <= action < rules.move_count or cells[action] or _result(rules, cells):
             return False
-        following[place.start + rules._variant.cell_of(packed(cells), action)] = _mover(cells)
+        following[place.start + rules._geometry.cell_of(packed(cells), action)] = _mover(cells)
     return True
 
 
 def observe(rules: Rules, states: Buffer, observations: Buffer, masks: Buffer) -> bool:
     observations, masks = _bytes(observations), _bytes(masks)
-    width = rules._variant.move_count
+    width = rules.move_count
     for i, (place, cells) in enumerate(_boards(rules, states)):
         if (result := _result(rules, cells)) < 0:
             return False
@@ -82,7 +82,7 @@ def step(rules: Rules, forfeit: bool, *arrays: Buffer) -> bool:
     observations, masks, following, final_states = map(
         _bytes, (observations, masks, following, final_states)
     )
-    variant, width = rules._variant, rules._variant.move_count
+    variant, width = rules._geometry, rules.move_count
     for i, (place, before) in enumerate(_boards(rules, states)):
         action, cells, mover = int(actions[i]), bytearray(before), _mover(before)
         if not 0 <= action < width or (cells[action] and not forfeit):
@@ -101,7 +101,7 @@ def step(rules: Rules, forfeit: bool, *arrays: Buffer) -> bool:
 
 
 def _random_game(rules: Rules, cells: bytes, mover: int, key: int) -> tuple[list[int], int]:
-    variant, state, played = rules._variant, packed(cells), []
+    variant, state, played = rules._geometry, packed(cells), []
     bag = list(variant.legal_moves(state))
     for left in range(cells.count(NONE), 0, -1):
         drawn = (random_at(key, left) >> 32) * len(bag) >> 32
@@ -151,7 +151,7 @@ def _result(rules: Rules, cells: bytes, strict: bool = True) -> int:
             require_reachable(state, rules, Player.X)
     except InvalidBoardError:
         return -1
-    winners = (side for side in (X, O) if any(rules._variant.full_lines(state, side)))
+    winners = (side for side in (X, O) if any(rules._geometry.full_lines(state, side)))
     return next(winners, NONE if NONE in cells else DRAW)
 
 
@@ -170,7 +170,7 @@ def _mover(cells: bytes) -> int:
 
 
 def _boards(rules: Rules, states: Buffer) -> Iterator[tuple[slice, bytes]]:
-    cells, size = bytes(states), rules._variant.size
+    cells, size = bytes(states), rules.cell_count
     for start in range(0, len(cells), size):
         yield slice(start, start + size), cells[start : start + size]
 

@@ -6,10 +6,10 @@ C adds proof numbers, relevancy zones, equal cells, forks and symmetry, which on
 
 from collections.abc import Generator, Iterator
 
-from ttt._model.states import O, X
-from ttt.backends._shared import Buffer
+from ttt.backends.common import Buffer
 from ttt.backends.python._gaps import cell_weights, each_of, lsb, stopping_pairs, union, wins
 from ttt.rules import Rules, require_plain
+from ttt.states import O, X
 
 _BYTES_PER_ENTRY = 300  # at most, with the spare room of a dict
 _MOST_ENTRIES = 500_000  # more would take too long to free when the time is up
@@ -22,8 +22,8 @@ class Prover:
         require_plain(rules, "the prover")
         self.nodes = 0  # the positions examined by all of its searches
         self.move: int | None = None
-        self._lines = [sum(1 << cell for cell in line) for line in rules._variant.lines()]
-        self._size = rules._variant.size
+        self._lines = [sum(1 << cell for cell in line) for line in rules._geometry.lines()]
+        self._size = rules.cell_count
         self._capacity = _entries_within(memory)
         self._table: dict[tuple[int, int, bool, int | None], int | None] = {}
 

@@ -14,7 +14,7 @@ class Tallies:
 
     def __init__(self, rules: Rules, cells: bytes, mover: int) -> None:
         self._k = rules.k
-        self._lines, self._through = rules._variant.lines(), rules._variant.lines_through()
+        self._lines, self._through = rules._geometry.lines(), rules._geometry.lines_through()
         self._beside = _lines_beside(rules)
         self._worth = [_worth(self._k - marks) for marks in range(1, self._k + 1)]
         self._marks = {side: [0] * len(self._lines) for side in (1, 2)}
@@ -130,7 +130,7 @@ def _lines_beside(rules: Rules) -> list[list[int]]:
     """Return, for each cell, the lines that a mark there would make too long to win."""
     found: list[list[int]] = [[] for _ in range(rules.rows * rules.cols)]
     if rules.exactly:
-        lines = rules._variant.lines()
+        lines = rules._geometry.lines()
         by_head = {line[:-1]: place for place, line in enumerate(lines)}
         for place, line in enumerate(lines):
             if (following := by_head.get(line[1:])) is not None:

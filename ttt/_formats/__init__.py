@@ -1,0 +1,1 @@
+"""Text in and out: boards, moves, tables of boards, and records of games."""

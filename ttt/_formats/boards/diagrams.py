@@ -1,0 +1,256 @@
+"""Tells the letters or numbers along a diagram's sides from its cells."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, product
+from string import ascii_lowercase
+
+from ttt._formats.boards.grids import Grid, Size, has_size, is_board
+from ttt._formats.boards.marks import Marks
+from ttt.errors import InvalidBoardError
+from ttt.rules import SHORTEST_SIDE
+
+_WORD = re.compile(r"""[^\s|,;"'\u2500-\u257f]+""")
+_NOT_A_ROW = re.compile(r"[-+=~#_–—|: \t\u2500-\u257f]*")
+_NUMBERS = [str(number) for number in range(27)]
+_ORDERS = (list(ascii_lowercase), _NUMBERS[1:], _NUMBERS, list(ascii_lowercase.replace("i", "")))
+
+
+def are_labels(words: Sequence[str]) -> bool:
+    """Letters, which a Go board has without i, or numbers from 0 or 1, in either direction."""
+    plain = [word.strip("\"' ").lower() for word in words]
+    return len(plain) > 1 and any(order[: len(plain)] in (plain, plain[::-1]) for order in _ORDERS)
+
+
+def labels_of(drawing: str, rows: int) -> tuple[list[str], list[str]]:
+    """Return the labels of the columns and of the rows, of a diagram with so many rows."""
+    lines = _words_by_line(drawing.split("\n"))
+    ends = _labelled_ends(lines) if len(lines) > rows else []
+    body = [words for i, words in lines.items() if i not in ends]
+    columns = lines[ends[0]] if ends else []
+    has_letters = any(not word.isdigit() for words in body for word in words)
+    is_wider = not all(len(words) == len(columns) for words in body) if ends else has_letters
+    sides = [side for side in (0, -1) if is_wider and are_labels([words[side] for words in body])]
+    return columns, [words[sides[0]] for words in body] if sides else []
+
+
+def note_on_labels(drawing: str, grid_of: Callable[[str], Grid]) -> str | None:
+    """Return a word of warning if a diagram's labels are not the names that the answer uses."""
+    if not ("\n" in drawing and re.search("[1cC]", drawing) and (grid := grid_of(drawing))):
+        return None
+    across, down = ([word.lower() for word in edge] for edge in labels_of(drawing, len(grid)))
+    if across == _ORDERS[0][: len(across)] and down == _ORDERS[1][: len(down)]:
+        return None
+    return (
+        "the board is read as it is drawn: answers count from a1 at the top left, unlike its labels"
+    )
+
+
+def _words_by_line(lines: Sequence[str]) -> dict[int, list[str]]:
+    found = {
+        i: _WORD.findall(line) for i, line in enumerate(lines) if not _NOT_A_ROW.fullmatch(line)
+    }
+    return {i: words for i, words in found.items() if words}
+
+
+def _labelled_ends(lines: dict[int, list[str]]) -> list[int]:
+    """Return which of the first and the last line hold labels. Both do only if they are alike."""
+    ends = [i for i in (min(lines), max(lines)) if len(lines[i]) > 2 and are_labels(lines[i])]
+    return list(dict.fromkeys(i for i in ends if lines[i] == lines[ends[0]]))
+
+
+def without_labels(diagram: list[str]) -> Iterator[list[str]]:
+    """Yield a drawn diagram without its labels, if it has some above or below."""
+    lines = {} if any(re.search("[,;]", line) for line in diagram) else _words_by_line(diagram)
+    if not lines or len(lines) <= len(ends := _labelled_ends(lines)) or not ends:
+        return
+    columns, body = lines[ends[0]], {i: words for i, words in lines.items() if i not in ends}
+    left, right = ([words[side] for words in body.values()] for side in (0, -1))
+    widths = set(map(len, body.values()))
+    # Beside just as many words as there are columns, numbers are cells.
+    are_numbers = columns[0].isdigit() or all(at.isdigit() for row in body.values() for at in row)
+    has_left = are_labels(left) and (widths != {len(columns)} or not are_numbers)
+    has_right = are_labels(right) and widths != {len(columns) + has_left} and widths != {1}
+    has_right &= right == left or not has_left
+    if not (has_left or has_right):
+        # Labels that are cut as the cells are can wait for `unlabelled`.
+        is_unlike = "|" not in diagram[ends[0]] and all("|" in diagram[i] for i in body)
+        if not is_unlike or any(at.isdigit() for row in body.values() for at in row):
+            return
+    rows = list(diagram)
+    for i in body:
+        # A tab beside a label goes with it, and so does a bar that is no part of a frame.
+        bar = r"( *\|)?" * (rows[i].count("|") == len(columns))
+        if has_left:
+            label = rf"\A[\s|]*[^\s|]+\t?{bar}"
+            rows[i] = re.sub(label, lambda match: " " * len(match[0]), rows[i])
+        if has_right:
+            rows[i] = re.sub(rf"{bar} *\t?[^\s|]+[\s|]*\Z", "", rows[i]) + " " * ("|" in rows[i])
+    top = ends[0] + 1 if ends[0] == min(lines) else 0
+    yield rows[top : ends[-1] if ends[-1] == max(lines) and ends[-1] >= top else None]
+
+
+def unlabelled(grid: Grid, signs: Marks, size: Size | None, is_export: bool) -> Grid:
+    """Return a grid of text without its labels. A program's export often has some."""
+    if not is_board(grid) or (size and has_size(grid, size)):
+        return grid
+    left, right = ([row[side] for row in grid] for side in (0, -1))
+    edges = [grid[0], grid[-1], left, right]
+    options = [
+        (False, True) if are_labels([cell for cell in edge if cell.strip("\"' ")]) else (False,)
+        for edge in edges
+    ]
+    for strips in sorted(product(*options), key=lambda at: (sum(at), at), reverse=True)[:-1]:
+        top, bottom, first, last = strips
+        rows, cols = slice(top, len(grid) - bottom), slice(first, len(grid[0]) - last)
+        inner = [row[cols] for row in grid[rows]]
+        spans = (cols, cols, rows, rows)
+        labels = [
+            edge[span] for edge, span, is_it in zip(edges, spans, strips, strict=True) if is_it
+        ]
+        corners = [grid[-i][-j] for i in (0, 1) for j in (0, 1) if strips[i] and strips[2 + j]]
+        are_alike = (not (top and bottom) or grid[0] == grid[-1]) and (
+            not (first and last) or left == right
+        )
+        if any(at.strip("\"' ") for at in corners) or not are_alike:
+            continue
+        if not is_board(inner) or not all(map(are_labels, labels)):
+            continue
+        if corners:
+            return inner
+        are_cells = signs.are_cells(cell for row in inner for cell in row)
+        is_needed = are_cells and not signs.are_cells(cell for row in grid for cell in row)
+        if has_size(inner, size) if size else is_needed:
+            return inner
+        if (
+            is_export
+            and not size
+            and are_cells
+            and not (bottom or last)
+            and "2" not in labels[0][0]
+        ):
+            raise InvalidBoardError(
+                f"the board is ambiguous: its {'top row' if top else 'left column'} may be cells "
+                "or labels; remove the labels, or give the size"
+            )
+    return grid
+
+
+_RULE_CHARACTERS = re.compile(r"[-+=~#_–—|: \t\u2500-\u257f]+")
+_NEVER_A_CELL = re.compile(r"[+=~#\u2500-\u257f]")
+_DASH = re.compile(r"[-_–—]")
+_LONG_DASH = re.compile(r"[-_–—]{2}|:-|-:")
+_CELLS = re.compile(r"[^\s|,;]+")
+_A_SIGN_A_CELL = re.compile(r"\s*[^\s|](\|[^\s|])+")
+_SIDE_BY_SIDE = re.compile(r"\S \S \S {3,}\S \S \S")
+
+
+def are_several_diagrams(lines: list[str], signs: Marks) -> bool:
+    """Return whether blank lines, a grid line or a wide gap has a board's worth on both sides."""
+    if len(lines) < SHORTEST_SIDE:
+        return False
+    width = max(map(len, lines))
+    # A line of spaces as wide as the rest may be a row of empty cells.
+    runs = groupby(lines, lambda line: bool(line.strip(" ")) or len(line) == width > 0)
+    partings = [[list(run) for are_rows, run in runs if are_rows]]
+    written = [line for line in lines if line.strip("| \t")]  # without a tall cell's padding
+    for rule in set(filter(_RULE_CHARACTERS.fullmatch, written)):
+        others = [line for line in written if line != rule]
+        if _is_rule(rule, signs) or (_is_dashes(rule) and not _is_like_rows(rule, others)):
+            partings.append(
+                [list(run) for is_it, run in groupby(written, rule.__eq__) if not is_it]
+            )
+    return any(sum(len(part) >= SHORTEST_SIDE for part in parts) > 1 for parts in partings) or (
+        len(written) >= SHORTEST_SIDE and all(map(_SIDE_BY_SIDE.search, written))
+    )
+
+
+def choices_of_rows(lines: list[str], signs: Marks) -> Iterator[list[str]]:
+    """Yield each choice of the lines that are rows, the likeliest first."""
+    for diagram in (*without_labels(lines), lines):
+        if any("|" in line for line in diagram):
+            yield from _barred_rows([line for line in diagram if line.strip()], signs)
+        else:
+            yield from _bare_rows([line for line in diagram if not _is_rule(line, signs)])
+
+
+def _is_rule(line: str, signs: Marks) -> bool:
+    return bool(_RULE_CHARACTERS.fullmatch(line)) and any(
+        not signs.is_own(char) for char in _NEVER_A_CELL.findall(line)
+    )
+
+
+def _is_dashes(line: str) -> bool:
+    return bool(_RULE_CHARACTERS.fullmatch(line) and _DASH.search(line))
+
+
+def _without_dashed_grid(lines: list[str]) -> list[str]:
+    """A line of dashes is a row, unless it stands as a grid line does and is unlike the rows."""
+    if len(lines) < 4:
+        return lines
+    places = [range(0, len(lines), 2), range(1, len(lines), 2)] if len(lines) % 2 else []
+    places.append(range(0, len(lines), len(lines) - 1))  # a frame
+    if "|" in lines[1]:
+        places.append(range(1, 2))  # under a Markdown table's first row
+    for place in places:
+        grid = [lines[i] for i in place]
+        rows = [line for i, line in enumerate(lines) if i not in place]
+        is_grid = _is_dashes(grid[0]) and len({line.strip() for line in grid}) == 1
+        if is_grid and len(rows) >= SHORTEST_SIDE and not _is_like_rows(grid[0], rows):
+            return rows
+    return lines
+
+
+def _is_like_rows(dashes: str, rows: list[str]) -> bool:
+    """Return whether the rows show an empty cell by that dash, and space their cells alike."""
+    shape, *shapes = (list(map(len, _CELLS.findall(line))) for line in (dashes, *rows))
+    is_cut_finer = all(_is_dashes(row) and len(_CELLS.findall(row)) < len(shape) for row in rows)
+    is_alike = shape in shapes or (bool(rows) and is_cut_finer)
+    return is_alike and set(_DASH.findall(dashes)) <= set("".join(rows))
+
+
+def _bare_rows(lines: list[str]) -> Iterator[list[str]]:
+    rows = [line for line in lines if line.strip()]
+    width = max(map(len, rows or lines), default=0)
+    tabs = max((line.count("\t") for line in rows or lines), default=0)
+    # A blank line is a row of empty cells if it has as many spaces or tabs as a row needs.
+    with_blanks = [
+        line
+        for line in lines
+        if line.strip() or len(line) == width > 0 or line.count("\t") == tabs > 1
+    ]
+    if with_blanks != rows:
+        yield with_blanks
+    yield _without_dashed_grid(rows)
+
+
+def _barred_rows(lines: list[str], signs: Marks) -> Iterator[list[str]]:
+    barred = [line for line in lines if "|" in line]
+    is_underlined = all("_|_" in line for line in barred[:-1] or barred)
+    is_underlined &= not all(map(_A_SIGN_A_CELL.fullmatch, barred))
+    if is_underlined and not any(_is_rule(line, signs) or "-" in line for line in lines):
+        # In `_X_|_O_|___` the line under a row is drawn within it.
+        yield [line.replace("_", " ") for line in lines if line.strip("_ ")]
+        return
+
+    width = max(map(len, lines))
+    marked = [line for line in lines if not _RULE_CHARACTERS.fullmatch(line)]
+
+    def is_grid_line(line: str) -> bool:
+        is_long = bool(_is_dashes(line) and _LONG_DASH.search(line))
+        is_row = is_long and "|" in line and _is_like_rows(line, marked)
+        return _is_rule(line, signs) or (is_long and not is_row)
+
+    runs = groupby(lines, is_grid_line)
+    # Editors drop trailing spaces.
+    bands = [[line.ljust(width) for line in run] for is_grid, run in runs if not is_grid]
+    filled = [[line for line in band if line.strip("| \t")] for band in bands]
+    if len(bands) >= 3 and all(len(rows) <= 1 for rows in filled):
+        # A tall cell pads its one row with lines of bars.
+        yield [(rows or band)[0] for rows, band in zip(filled, bands, strict=True)]
+        return
+    rows = _without_dashed_grid([line for band in bands for line in band])
+    is_markdown = len(rows) == len(lines) - 1 > 0 and _is_dashes(lines[1])
+    if is_markdown and not lines[0].strip("| \t"):
+        yield rows[1:]  # it must have a header, here an empty one
+    yield rows

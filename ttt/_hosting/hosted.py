@@ -1,0 +1,243 @@
+"""A bot in a process of its own, against the clock."""
+
+import os
+import pickle
+import signal
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from threading import Event, Lock, Thread, Timer
+from typing import Any
+
+from ttt._hosting.loader import Bot, cannot_load
+from ttt._hosting.worker import OUT_OF_MEMORY
+from ttt._runtime.control import checkpoint
+from ttt.agents.asking import Distribution, Response
+from ttt.agents.builtin import Weights
+from ttt.agents.protocol import RelayedError
+from ttt.board import Board
+from ttt.rules import STANDARD
+
+_MOST_STRIKES = 3
+_LEAST_SECONDS_TO_LOAD = 10
+_MORE_SECONDS_TO_WAIT = 2
+_SECONDS_TO_LEAVE = 1
+_SHORTEST_TICK, _LONGEST_TICK = 0.01, 0.1
+_BOARDS_A_REQUEST = 64  # so that it fits any pipe, and a write never waits
+_MOST_BOARDS_KEPT = 5000
+
+# With this process's own path, so that a ttt.py in the current folder is not taken for the package.
+_START = (
+    "import sys; sys.path[:] = sys.argv[1:]; del sys.argv[1:]; "
+    "from ttt._hosting.worker import serve; serve()"
+)
+# Later Pythons import linecache before that, and would find one in the current folder.
+_SAFE_PATH = ["-P"] if sys.version_info >= (3, 11) else []
+
+
+class _Strike(Exception):
+    """A failure that costs a bot its process: it was late, crashed or ran out of memory."""
+
+
+class HostedBot:
+    """An agent, once it is loaded, for games from `start`. Its failures are `RelayedError`s.
+
+    After a strike, the next question starts it again.
+    """
+
+    def __init__(self, bot: Bot, start: Board) -> None:
+        self.name, self._bot, self._start = bot.name, bot, start
+        self.asked_about: Board | None = None  # now
+        self._process: _Process | None = None
+        self._is_closed, self._strikes = False, 0
+        self.reseed(bot.seed)
+        self._turn, self._starting = Lock(), Lock()
+        # By state: why it had a strike there, or nothing if it has ever come through.
+        self._history: dict[int, str] = {}
+        self._policies: dict[int, Weights] = {}
+        self._distinct_weights: dict[tuple[object, ...], Weights] = {}
+
+    def load(self) -> None:
+        """Raises `ValueError` with the cause."""
+        try:
+            self._loaded()
+        except _Strike as strike:
+            self._end()
+            raise ValueError(strike) from None
+
+    def reseed(self, seed: str | None) -> None:
+        """Have it seed its global random numbers before the next question."""
+        self._seed = self._unsent_seed = seed
+
+    def __call__(self, board: Board) -> int:
+        move: int = self._answer(board, by_policy=False)
+        return move
+
+    def answers(self, boards: Sequence[Board], samples: int) -> list[Response]:
+        """Return an answer for each of the first boards: for all, unless it strikes out."""
+        answers: list[Response] = []
+        while len(answers) < len(boards) and self._strikes < _MOST_STRIKES:
+            some = boards[len(answers) : len(answers) + _BOARDS_A_REQUEST]
+            for answer in self._ask(some, samples, by_policy=True):
+                answers.append(answer)
+                checkpoint(len(answers))
+        return answers
+
+    def close(self, *, at_once: bool = False) -> None:
+        """End its process for good. Any thread may."""
+        with self._starting:
+            self._is_closed = True
+        if (process := self._process) and not at_once and self.asked_about is None:
+            process.let_leave()
+        self._end()
+
+    def _policy(self, board: Board) -> Weights:
+        """On 3×3 each match reads a policy on every board, so the answers are kept."""
+        if weights := self._policies.get(board.state):
+            return weights
+        answer: Distribution = self._answer(board, by_policy=True)
+        if board.rules is STANDARD:
+            weights = self._distinct_weights.setdefault((*answer.weights.items(),), answer.weights)
+            self._policies[board.state] = weights
+        return answer.weights
+
+    def _answer(self, board: Board, by_policy: bool) -> Any:
+        with self._turn:
+            # Or a bot that loops would take its whole time again in every game.
+            if self._strikes >= _MOST_STRIKES and (cause := self._history.get(board.state)):
+                raise RelayedError(cause, board)
+            strikes = self._strikes
+            (answer,) = self._ask([board], 1, by_policy)
+            if self._strikes > strikes:
+                self._history.setdefault(board.state, str(answer))
+            elif len(self._history) < _MOST_BOARDS_KEPT:
+                self._history[board.state] = ""
+        if isinstance(answer, str):
+            raise RelayedError(answer, board)
+        return answer
+
+    def _ask(self, boards: Sequence[Board], samples: int, by_policy: bool) -> Iterator[Response]:
+        """Yield the answers, as far as the first strike."""
+        try:
+            process = self._loaded()
+            seed, self._unsent_seed = self._unsent_seed, None
+            process.send(([board.state for board in boards], samples, by_policy, seed))
+            for self.asked_about in boards:
+                while (answer := process.receive(self._bot.move_time)) is None:
+                    pass
+                yield answer
+        except _Strike as strike:
+            self._end()
+            self._strikes += 1
+            self.reseed(self._seed and f"{self._seed} again")  # the same would fail the same way
+            yield str(strike)
+        self.asked_about = None
+
+    def _loaded(self) -> "_Process":
+        if process := self._process:
+            return process
+        with self._starting:
+            if self._is_closed:
+                raise ChildProcessError(f"{self.name} has been closed")
+            process = self._process = _Process(min(self._bot.move_time / 4, _LONGEST_TICK))
+        process.send((self._bot, self._start))
+        try:
+            has_policy = process.receive(max(self._bot.move_time, _LEAST_SECONDS_TO_LOAD))
+        except _Strike as strike:
+            raise _Strike(cannot_load(self.name, str(strike))) from None
+        if isinstance(has_policy, str):
+            raise _Strike(has_policy)
+        if has_policy:
+            self.policy = self._policy
+        return process
+
+    def _end(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.end()
+
+
+class _Process:
+    """A worker and its clock.
+
+    The worker tells what each answer took. Meanwhile a thread watches from outside, which sees a
+    bot that never answers, and the processes that it has started.
+    """
+
+    def __init__(self, tick: float) -> None:
+        from ttt._runtime.child import Child  # subprocess is slow to import
+
+        environment = {"PYTHONHASHSEED": "0", **os.environ}  # the order of a set repeats too
+        self._child = Child([sys.executable, *_SAFE_PATH, "-c", _START, *sys.path], environment)
+        self._awaited: tuple[object, float] | None = None  # a token, and the seconds allowed
+        self._overrun = ""
+        self._lock, self._has_ended = Lock(), Event()
+        Thread(target=self._watch, args=(max(tick, _SHORTEST_TICK),), daemon=True).start()
+
+    def send(self, message: object) -> None:
+        with suppress(OSError, ValueError):  # `receive` will tell that it has ended
+            self._child.input.write(pickle.dumps(message))
+            self._child.input.flush()
+
+    def receive(self, limit: float) -> Any:
+        self._awaited = object(), limit
+        try:
+            message, seconds = pickle.load(self._child.output)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            self._child.kill()
+            raise _Strike(self._overrun or _ending(self._child.exit_code or 0)) from None
+        with self._lock:
+            self._awaited = None
+        if self._overrun or seconds > limit:
+            raise _Strike(self._overrun or _too_slow(limit))
+        if isinstance(message, str) and message.startswith(OUT_OF_MEMORY):
+            raise _Strike(message)
+        return message
+
+    def let_leave(self) -> None:
+        """Give it a moment to end as a program does, and so to finish what it writes to files."""
+        timer = Timer(_SECONDS_TO_LEAVE, self._child.kill)
+        timer.daemon = True
+        timer.start()
+        with suppress(OSError, ValueError):
+            self._child.input.close()
+            self._child.output.read()
+        timer.cancel()
+
+    def end(self) -> None:
+        self._has_ended.set()
+        self._child.kill()
+        self._child.close_pipes()
+
+    def _watch(self, tick: float) -> None:
+        watched, start, waited, then = None, 0.0, 0.0, 0.0
+        while not self._has_ended.wait(tick):
+            if (awaited := self._awaited) is None:
+                continue
+            usage, now = self._child.usage(), time.monotonic()
+            if awaited is not watched:
+                watched, start, waited = awaited, usage.seconds, 0.0
+            elif not usage.is_running:
+                # A long gap means that this process was held up, which is no bot's fault.
+                waited += min(now - then, 2 * _LONGEST_TICK)
+            then, limit = now, awaited[1]
+            if usage.seconds - start > limit + _SHORTEST_TICK * 2:  # the system's count is coarse
+                self._stop(awaited, _too_slow(limit))
+            elif waited > (patience := limit + _MORE_SECONDS_TO_WAIT):
+                self._stop(awaited, f"TimeoutError: it waited for more than {patience:g} s")
+
+    def _stop(self, awaited: object, cause: str) -> None:
+        with self._lock:
+            if self._awaited is awaited:
+                self._overrun = cause
+                self._child.kill()
+
+
+def _too_slow(limit: float) -> str:
+    return f"TimeoutError: it took more than {limit:g} s of processor time"
+
+
+def _ending(code: int) -> str:
+    how = f"by a signal: {signal.strsignal(-code)}" if code < 0 else f"with exit code {code}"
+    return f"Exit: its process ended {how}"

@@ -1,0 +1,121 @@
+"""The process of a hosted bot. It reads and writes pickles.
+
+It is told the bot and the first board, and says why the bot cannot be loaded, or else whether it
+has a policy. Then for each list of states it says an answer each, and ``None`` before each sample.
+With all that it says go the seconds of processor time that it took.
+"""
+
+import io
+import os
+import pickle
+import sys
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any, NoReturn
+
+from ttt._hosting.loader import loaded, seed_globals
+from ttt.agents.asking import responses_of
+from ttt.agents.protocol import Agent, policy_of
+from ttt.board import Board
+
+OUT_OF_MEMORY = "MemoryError"
+
+_SHARE_OF_MEMORY = 1 / 4
+
+
+class InputError(SystemExit):
+    """Gets past a bot's ``except Exception``, which would often ask again for ever."""
+
+
+class _NoInput(io.RawIOBase):
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: object) -> NoReturn:
+        raise InputError("it reads input, and nobody is there to type")
+
+
+class _Channel:
+    """Takes the pipes to the command, and leaves the bot nothing to read or to print on."""
+
+    def __init__(self) -> None:
+        self._pid, self._since = os.getpid(), 0.0
+        # The output stays open to the last, so that its end tells that this process has ended.
+        self._input, self._output = open(os.dup(0), "rb"), open(os.dup(1), "wb", closefd=False)  # noqa: SIM115
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for stream in (0, 1, 2):
+            os.dup2(nowhere, stream)
+        if sys.platform != "win32":
+            output = self._output.fileno()
+            os.register_at_fork(after_in_child=lambda: os.dup2(nowhere, output))
+        sys.stdin = io.TextIOWrapper(io.BufferedReader(_NoInput()), "utf-8")
+        sys.stdout = sys.stderr = os.fdopen(nowhere, "w", encoding="utf-8", errors="replace")
+
+    def receive(self) -> Any:
+        message = pickle.load(self._input)
+        self._since = _processor_time()
+        return message
+
+    def send(self, message: object) -> None:
+        if os.getpid() != self._pid:  # the bot has forked, and both have returned
+            os._exit(0)
+        now = _processor_time()
+        self._output.write(pickle.dumps((message, now - self._since)))
+        self._output.flush()
+        self._since = now
+
+
+def serve() -> None:
+    channel = _Channel()
+    _limit_memory()
+    bot, start = channel.receive()
+    with ExitStack() as afterwards:
+        try:
+            agent = afterwards.enter_context(loaded(bot))
+        except ValueError as error:
+            channel.send(str(error))
+            return
+        channel.send(policy_of(agent) is not None)
+        with suppress(EOFError):
+            while True:
+                _answer(agent, start, channel)
+
+
+def _answer(agent: Agent, start: Board, channel: _Channel) -> None:
+    def sampled(board: Board) -> Any:
+        if samples > 1:
+            channel.send(None)  # the time limit is for each sample
+        return agent(board)
+
+    states, samples, by_policy, seed = channel.receive()
+    seed_globals(seed)
+    boards = [Board.from_state(state, start.rules, first=start.first) for state in states]
+    try:
+        for answer in responses_of(
+            agent if by_policy and policy_of(agent) else sampled, boards, samples
+        ):
+            channel.send(answer)
+    except MemoryError:  # too little is left even to find the line
+        channel.send(OUT_OF_MEMORY)
+
+
+def _processor_time() -> float:
+    """Return that of all threads, and of the children that have been waited for."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
+def _limit_memory() -> None:
+    """Make it a `MemoryError` to take too much. Should the machine run out, a bot goes first."""
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(OSError):
+            Path("/proc/self/oom_score_adj").write_text("1000")
+        with suppress(OSError, ValueError):
+            used = int(Path("/proc/self/statm").read_text().split()[5])
+            pages = used + int(_SHARE_OF_MEMORY * os.sysconf("SC_PHYS_PAGES"))
+            most, limits = pages * resource.getpagesize(), resource.getrlimit(resource.RLIMIT_DATA)
+            if not 0 <= limits[0] < most:
+                resource.setrlimit(resource.RLIMIT_DATA, (most, limits[1]))

@@ -1,1 +1,0 @@
-"""What stands behind `Board`: geometry, moves, reachability, states and the parser."""

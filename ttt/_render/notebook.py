@@ -1,0 +1,118 @@
+"""What notebooks show. Every text that comes in is escaped here, so it stays text."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from ttt._render.svg import AMBER, GREEN, GREY, RED, as_image, picture
+from ttt._render.text import move_label
+from ttt._runtime.checks import escaped
+from ttt.board import BaseBoard, notation_of
+
+_RESULTS = {1: ("win", GREEN), 0: ("draw", AMBER), -1: ("loss", RED), None: ("?", GREY)}
+_MOST_CELLS_IN_A_STRIP = 10_000  # about a megabyte
+
+
+class Frame(NamedTuple):
+    """A board with its last move, or with a `bad` move and the `good` ones."""
+
+    board: BaseBoard
+    caption: str
+    last: int | None = None
+    bad: int | None = None
+    good: Sequence[int] = ()
+
+
+def board_svg(board: BaseBoard) -> str:
+    return picture(board, _pixels(board, 48, 560), {}, _numbers(board, board.legal_moves))
+
+
+def board_html(board: BaseBoard) -> str:
+    return as_image(board_svg(board), notation_of(board))
+
+
+def moves_html(board: BaseBoard, moves: Mapping[int, tuple[int | None, int | None]]) -> str:
+    """Colour each move by its value, and give its plies where they are known."""
+    fills, remarks = {}, {}
+    for move, (value, plies) in moves.items():
+        cell = _cell_of(board, move)
+        result, fills[cell] = _RESULTS[value]
+        remarks[cell] = f"{result} in {plies}" if value and plies else result
+    drawing = picture(board, _pixels(board, 72, 720), fills, _numbers(board, moves), remarks)
+    caption = "The game is over" if board.is_over else f"{board.turn} to move"
+    return _figure(board, drawing, caption)
+
+
+def game_html(boards: Sequence[BaseBoard], moves: Sequence[int]) -> str:
+    plays = enumerate(zip(boards[1:], moves, strict=True), 1)
+    frames = [after_move(number, board, move) for number, (board, move) in plays]
+    return strip_html(frames or [Frame(boards[0], "No moves yet")])
+
+
+def after_move(number: int, board: BaseBoard, move: int) -> Frame:
+    return Frame(board, f"{number}. {board.turn.other} {move_label(board, move)}", last=move)
+
+
+def strip_html(frames: Sequence[Frame]) -> str:
+    """Set boards side by side. Of too many, keep the last ones and those with a bad move."""
+    room = _MOST_CELLS_IN_A_STRIP // frames[0].board.rules.cell_count if frames else 0
+    kept = [f for i, f in enumerate(frames) if f.bad is not None or i >= len(frames) - room]
+    left_out = len(frames) - len(kept)
+    return text_html(f"Earlier boards left out: {left_out}.") * bool(left_out) + (
+        f'<div style="display:flex;flex-wrap:wrap;gap:12px">{"".join(map(_frame, kept))}</div>'
+    )
+
+
+def text_html(text: str) -> str:
+    # A notebook would take text between dollar signs for a formula, but for these classes.
+    return f'<p class="tex2jax_ignore mathjax_ignore" style="margin:8px 0">{_lines(text)}</p>'
+
+
+def table_html(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    def line(tag: str, cells: Sequence[str]) -> str:
+        sides = ["left", *["right"] * (len(cells) - 1)]
+        return "".join(
+            f'<{tag} style="text-align:{side};padding:2px 10px">{_lines(cell)}</{tag}>'
+            for side, cell in zip(sides, cells, strict=True)
+        )
+
+    body = "".join(f"<tr>{line('td', row)}</tr>" for row in rows)
+    return (
+        f'<table class="tex2jax_ignore mathjax_ignore"><thead><tr>{line("th", header)}</tr></thead>'
+        f"<tbody>{body}</tbody></table>"
+    )
+
+
+def _frame(frame: Frame) -> str:
+    board, variant = frame.board, frame.board.rules._geometry
+    fills = {_cell_of(board, move): GREEN for move in frame.good}
+    if frame.last is not None and not board.winner:
+        fills[variant.last_cell_of(board.state, frame.last)] = GREY
+    if frame.bad is not None:
+        fills[_cell_of(board, frame.bad)] = RED
+    labels = {cell: move_label(board, cell % variant.move_count) for cell in fills}
+    drawing = picture(board, _pixels(board, 32, 300), fills, labels)
+    return _figure(board, drawing, frame.caption)
+
+
+def _figure(board: BaseBoard, drawing: str, caption: str) -> str:
+    style = "max-width:18em;font-size:90%;overflow-wrap:anywhere"
+    image = as_image(drawing, notation_of(board))
+    return f'<div>{image}<div style="{style}">{text_html(caption)}</div></div>'
+
+
+def _lines(text: str) -> str:
+    from html import escape  # only notebooks need it
+
+    return "<br>".join(escape(escaped(line)) for line in text.split("\n"))
+
+
+def _numbers(board: BaseBoard, moves: Iterable[int]) -> dict[int, str]:
+    return {_cell_of(board, move): str(move) for move in moves}
+
+
+def _cell_of(board: BaseBoard, move: int) -> int:
+    return board.rules._geometry.cell_of(board.state, move)
+
+
+def _pixels(board: BaseBoard, usual: int, widest: int) -> int:
+    return min(usual, widest // max(board.rules.rows, board.rules.cols))

@@ -1,0 +1,216 @@
+"""How the rule-following agents weigh the moves of an unfinished board, in whole numbers."""
+
+from array import array
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache
+from numbers import Real
+from random import Random, SystemRandom
+from typing import NamedTuple, TypeAlias
+
+from ttt import core
+from ttt._runtime.checks import optional_seed, short_repr
+from ttt.agents.protocol import (
+    Agent,
+    Policy,
+    as_agent,
+    chances_of,
+    policy_of,
+    read_move,
+    read_policy,
+)
+from ttt.backends import chosen
+from ttt.backends.lookahead import Lookahead
+from ttt.board import Board, ai_move, cached_on_3x3, cells_of, require_unfinished, x_first_state
+from ttt.player import Player
+from ttt.rules import STANDARD, require_solvable, require_standard
+from ttt.solver import solve
+from ttt.states import unpacked
+
+Weights: TypeAlias = dict[int, int]
+
+
+def _weigh_random(board: Board) -> Weights:
+    return dict.fromkeys(board.legal_moves, 1)
+
+
+def _weigh_classic(board: Board) -> Weights:
+    return {ai_move(board): 1}
+
+
+def _weigh_varied(board: Board) -> Weights:
+    require_standard(board.rules, "the classic AI", "the agent 'hard'")
+    for side in (board.turn, board.turn.other):
+        if completing := list(board.rules._geometry.winning_moves(board.state, side)):
+            return dict.fromkeys(completing, 1)
+    scores = core.priority_grid(board.state)
+    return _highest({cell: scores[cell] for cell in board.legal_moves})
+
+
+def _weigh_perfect(board: Board) -> Weights:
+    require_solvable(board.rules, "perfect", "the agent 'engine'")
+    return dict.fromkeys(solve(board).best_moves, 1)
+
+
+def _weigh_tricky(board: Board) -> Weights:
+    require_standard(board.rules, "tricky", "the agent 'engine'")
+    moves = solve(board).best_moves
+    return _highest({move: _chance_to_beat_random(board.play(move), board.turn) for move in moves})
+
+
+@cache
+def _chance_to_beat_random(board: Board, side: Player) -> Fraction:
+    if board.is_over:
+        return Fraction(board.winner is side)
+    moves = solve(board).best_moves if board.turn is side else board.legal_moves
+    chances = [_chance_to_beat_random(board.play(move), side) for move in moves]
+    return max(chances) if board.turn is side else sum(chances, Fraction()) / len(chances)
+
+
+def _highest(scores: dict[int, int] | dict[int, Fraction]) -> Weights:
+    best = max(scores.values())
+    return {cell: 1 for cell, score in scores.items() if score == best}
+
+
+class Skill(NamedTuple):
+    sees_win: Fraction
+    sees_block: Fraction
+    focus: int  # the power to which a cell's promise is raised; higher strays less
+
+    def weigh(self, board: Board) -> Weights:
+        lookahead = Lookahead(board.rules, cells_of(board))
+        promises = lookahead.promises(board.turn)
+        weights = {move: promise**self.focus for move, promise in promises.items()}
+        wins, blocks = map(lookahead.winning_moves, (board.turn, board.turn.other))
+        return _noticing(wins, self.sees_win, _noticing(blocks, self.sees_block, weights))
+
+    def in_floats(self) -> tuple[float, float, int]:
+        """Return it as the backends take it, which draw moves with these same weights."""
+        return float(self.sees_win), float(self.sees_block), self.focus
+
+
+SKILLS = {
+    "random": Skill(sees_win=Fraction(0), sees_block=Fraction(0), focus=0),
+    "easy": Skill(sees_win=Fraction(2, 3), sees_block=Fraction(1, 3), focus=1),
+    "medium": Skill(sees_win=Fraction(1), sees_block=Fraction(2, 3), focus=2),
+    "hard": Skill(sees_win=Fraction(1), sees_block=Fraction(1), focus=6),
+}
+
+
+def _noticing(moves: list[int], chance: Fraction, otherwise: Weights) -> Weights:
+    """Return weights that pick one of `moves` with that chance, and else follow `otherwise`."""
+    if not moves:
+        return otherwise
+    noticed = chance.numerator * sum(otherwise.values())
+    missed = (chance.denominator - chance.numerator) * len(moves)
+    return {
+        move: noticed * (move in moves) + missed * otherwise.get(move, 0)
+        for move in sorted({*moves, *otherwise} if missed else moves)
+    }
+
+
+BUILT_IN: dict[str, Callable[[Board], Weights]] = {
+    "classic": _weigh_classic,
+    "varied": _weigh_varied,
+    "random": _weigh_random,
+    "easy": SKILLS["easy"].weigh,
+    "medium": SKILLS["medium"].weigh,
+    "hard": SKILLS["hard"].weigh,
+    "perfect": _weigh_perfect,
+    "tricky": _weigh_tricky,
+}
+
+_WEIGHERS = {name: cached_on_3x3(weigh) for name, weigh in BUILT_IN.items()}
+
+# It has no state to copy, so unseeded agents in forked or spawned workers do not play alike.
+_UNSEEDED = SystemRandom()
+
+
+class PolicyAgent:
+    """A built-in agent. Call it with a board for a move, or ask its `policy` for the odds."""
+
+    def __init__(self, name: str, seed: int | None) -> None:
+        seed = optional_seed(seed)
+        self._name = name
+        self._random = None if seed is None else Random(seed)
+
+    def __call__(self, board: Board) -> int:
+        """Return a move. Raises `IllegalMoveError` on a finished board."""
+        return builtin_move(self._name, board, (self._random or _UNSEEDED).random())
+
+    def policy(self, board: Board) -> dict[int, Fraction]:
+        """Return the exact chance of each move that the agent may play."""
+        return chances_of(weights_of(self._name, board))
+
+    def __repr__(self) -> str:
+        return f"<ttt agent {self._name}>"
+
+
+def weights_of(name: str, board: Board) -> Weights:
+    return _WEIGHERS[name](require_unfinished(board))
+
+
+def builtin_move(name: str, board: Board, uniform: float) -> int:
+    """Return a built-in agent's move, by a random number from [0, 1)."""
+    if require_unfinished(board).rules is STANDARD or name not in SKILLS:
+        return weighted_choice(_WEIGHERS[name](board), uniform)
+    # Far quicker than working out every exact weight.
+    key, move = array("Q", [int(uniform * 2**64)]), array("q", [0])
+    skill = SKILLS[name].in_floats()
+    cells = unpacked(x_first_state(board), len(board))
+    chosen.mnk.choose_moves(board.rules, skill, cells, key, move)
+    return move[0]
+
+
+def builtin_name(agent: object) -> str | None:
+    """Return the name of a built-in agent whose policy nobody has replaced."""
+    return agent._name if type(agent) is PolicyAgent and "policy" not in vars(agent) else None
+
+
+def weighted_choice(weights: Weights, uniform: float) -> int:
+    """Return the move on which a random number from [0, 1) falls."""
+    ticket = int(uniform * 2**53) * sum(weights.values()) >> 53  # weights may outgrow a float
+    for move in weights:
+        ticket -= weights[move]
+        if ticket < 0:
+            break
+    return move
+
+
+class CarelessAgent:
+    """The agent that `careless` returns."""
+
+    def __init__(self, agent: Agent, rate: float, seed: int | None) -> None:
+        if isinstance(rate, bool) or not isinstance(rate, float | Real):
+            raise TypeError(f"rate must be a number, not {short_repr(rate)}")
+        if not 0 <= rate <= 1:
+            raise ValueError(f"rate must be from 0 to 1, not {short_repr(rate)}")
+        self._agent = as_agent(agent)
+        self._rate = Fraction(str(rate))  # 0.1 means a tenth, not the float nearest to it
+        seed = optional_seed(seed)
+        # A stream of its own, as the agent may have the same seed.
+        self._random = None if seed is None else Random(f"careless {seed:x}")
+
+    def __call__(self, board: Board) -> int:
+        """Return a move. Raises `IllegalMoveError` on a finished board."""
+        moves, random = require_unfinished(board).legal_moves, self._random or SystemRandom()
+        if random.random() < self._rate:
+            return random.choice(moves)
+        return read_move(self._agent(board), board)
+
+    @property
+    def policy(self) -> Policy:
+        """The chance of each move. It is missing unless the agent has a policy too."""
+        if policy_of(self._agent) is None:
+            raise AttributeError("a careless agent has a policy only if its agent has one")
+        return self._chances
+
+    def _chances(self, board: Board) -> dict[int, Fraction | float]:
+        moves = require_unfinished(board).legal_moves
+        weights, exact = read_policy(self._agent.policy(board), board)  # type: ignore[attr-defined]
+        slip, care = self._rate / len(moves), (1 - self._rate) / sum(weights.values())
+        chances = {move: slip + care * weights.get(move, 0) for move in moves}
+        return {move: p if exact else float(p) for move, p in chances.items() if p}
+
+    def __repr__(self) -> str:
+        return f"<ttt agent careless({self._agent!r}, {float(self._rate):g})>"

@@ -1,0 +1,62 @@
+"""What a player who looks one move ahead sees of a board. Twin of ``csrc/mnk/lookahead.c``."""
+
+from collections.abc import Iterable
+
+from ttt.rules import Rules
+from ttt.states import O, X, packed
+
+_GROWTH = 3  # how much each mark adds to the pull of an open line
+
+
+class Lookahead:
+    """Kept up move by move."""
+
+    def __init__(self, rules: Rules, cells: bytes) -> None:
+        self._rules, self._geometry = rules, rules._geometry
+        self._cells, self._state = bytearray(cells), packed(cells)
+        self._promise = {cell: 1 for cell, mark in enumerate(cells) if not mark}
+        self._completions: dict[int, set[int]] = {X: set(), O: set()}  # of k or more in a row
+        self._count(self._geometry.lines(), +1)
+
+    def promises(self, mover: int) -> dict[int, int]:
+        """Return, for each legal move, 1 and the pull of the open lines through its cell.
+
+        Nothing pulls to a cell that would let the other side win on top of it.
+        """
+        if not self._rules.gravity:
+            return self._promise
+        variant, dangers = self._geometry, self._completions[mover ^ (X | O)]
+        cells = {m: variant.cell_of(self._state, m) for m in variant.legal_moves(self._state)}
+        return {m: 1 if c - variant.cols in dangers else self._promise[c] for m, c in cells.items()}
+
+    def winning_moves(self, player: int) -> list[int]:
+        if not self._completions[player]:
+            return []
+        variant, state = self._geometry, self._state
+        return [
+            cell % variant.move_count
+            for cell in sorted(self._completions[player] & self._promise.keys())
+            if variant.cell_of(state, cell % variant.move_count) == cell
+            and variant.line_through(state | player << 2 * cell, player, cell)
+        ]
+
+    def play(self, move: int, player: int) -> None:
+        lines, cell = self._geometry.lines(), self._geometry.cell_of(self._state, move)
+        crossing = [lines[number] for number in self._geometry.lines_through()[cell]]
+        self._count(crossing, -1)
+        self._cells[cell] = player
+        self._state |= player << 2 * cell
+        del self._promise[cell]
+        self._count(crossing, +1)
+
+    def _count(self, lines: Iterable[tuple[int, ...]], sign: int) -> None:
+        cells, promise = self._cells, self._promise
+        for line in lines:
+            marks = cells[line[0] : line[-1] + 1 : line[1] - line[0]]
+            if X not in marks or O not in marks:
+                free = [cell for cell in line if cell in promise]
+                pull = sign * _GROWTH ** (len(line) - len(free))
+                for cell in free:
+                    promise[cell] += pull
+                if len(free) == 1:
+                    self._completions[max(marks)].add(free[0])
