@@ -117,9 +117,9 @@ def test_every_public_name_has_a_docstring():
 
 LAYERS = [
     r"checker|errors|_runtime\b.*",
-    r"player|states|geometry|rules|reachability|_formats(\.moves|\.notation|\.text)?|variants\b.*",
+    r"player|states|geometry|rules|referee|reachability|_formats(\.moves|\.notation|\.text)?",
     r"backends\b.*",
-    r"board|game|core|encodings",
+    r"board|game|core|encodings|variants\b.*",
     r"(_render|_formats(?!$|\.moves$|\.notation$|\.text$))\b.*",
     r"(solver|proof)\b.*",
     r"agents\b.*",

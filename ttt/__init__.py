@@ -10,7 +10,13 @@ from typing import TYPE_CHECKING
 
 from ttt._runtime import migrations as _migrations
 from ttt.board import Board, ai_move, positions
-from ttt.errors import IllegalMoveError, InvalidBoardError, OutOfReachError, UnreadableMoveError
+from ttt.errors import (
+    IllegalMoveError,
+    InvalidBoardError,
+    InvalidRulesError,
+    OutOfReachError,
+    UnreadableMoveError,
+)
 from ttt.player import Player
 from ttt.rules import Rules
 from ttt.solver import Outcome, Solution, analyze, best_move, solve
@@ -27,6 +33,7 @@ __all__ = [
     "IllegalMoveError",
     "InvalidBoardError",
     "InvalidCertificateError",
+    "InvalidRulesError",
     "OutOfReachError",
     "Outcome",
     "Player",
@@ -58,7 +65,7 @@ __all__ = [
 
 # The upper layers load when first used, so they cost nothing to a program that needs none.
 _LAZY = {
-    **dict.fromkeys(["agents", "batch", "core", "encodings", "envs", "tui"], ()),
+    **dict.fromkeys(["agents", "batch", "core", "encodings", "envs", "tui", "variants"], ()),
     "proof.certificates": ("certify", "verify"),
     "_formats.records": ("read_games", "write_games"),
     "auditing": ("Audit", "Blunder", "Review", "Verdict", "audit", "puzzles", "review"),

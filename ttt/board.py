@@ -1,218 +1,52 @@
-"""An immutable position, on a board of any size."""
+"""An immutable position, in a game of any rules."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache, wraps
-from typing import Any, SupportsIndex, TypeVar, final, overload
+from typing import Any, NoReturn, SupportsIndex, TypeVar, final, overload
 
 from ttt._formats.moves import Move, as_cell, as_move, move_name
 from ttt._runtime.checks import integer, short_repr
 from ttt.backends.chosen import core
-from ttt.errors import IllegalMoveError
-from ttt.geometry import Cells
+from ttt.errors import IllegalMoveError, InvalidBoardError
+from ttt.geometry import Cells, free_cells
 from ttt.player import Player, as_player
-from ttt.reachability import Grid, as_state, require_reachable
-from ttt.rules import STANDARD, Frozen, Rules, as_rules, default_k, require_standard, variant_name
-from ttt.states import CELLS, X_BITS, O, X, packed, swap_colours, unpacked
-
-_Answer = TypeVar("_Answer")
-_X, _O = Player  # reading an enum's attribute costs as much as a move
-_OPPONENTS = (_X, _O, _X)  # by player
-_SIGNS = bytes.maketrans(bytes(range(3)), b".XO")
-
-
-class BaseBoard:
-    """Holds the slots for `Board` and `_Draft` both, so that one turns into the other quickly."""
-
-    __slots__ = {
-        "_hash": None,
-        "_successors": None,
-        "_tally": None,
-        "first": "The `Player` who began.",
-        "is_draw": "Whether the board is full and nobody has won.",
-        "is_over": "Whether the game has ended.",
-        "legal_moves": "The free cells, or columns under gravity, rising; empty after the end.",
-        "rules": "The `Rules` of the game.",
-        "state": "The marks in one integer, two bits a cell.",
-        "turn": "The `Player` who is next, or would be after the end.",
-        "winner": "The `Player` with a line, or ``None``.",
-        "winning_line": "The first full one of `lines`, or ``()``.",
-    }
-
-    rules: Rules
-    first: Player
-    state: int
-    turn: Player
-    legal_moves: Cells
-    is_over: bool
-    is_draw: bool
-    winner: Player | None
-    winning_line: Cells
-    _hash: int
-    _tally: int  # as `Variant.tally` has it, or 0 if that is not yet known
-    _successors: tuple[Any, ...]  # by cell: the board that follows, if it is known
-
-
-_Board = TypeVar("_Board", bound=BaseBoard)  # in quotes, it would cost the import a millisecond
-
-
-class _Draft(BaseBoard):
-    """A board that can still be written to, which is ten times as fast as going round `Frozen`."""
-
-    __slots__ = ()
-
-
-# Each 3×3 position is one object, made when first met, that keeps the boards that follow it.
-# Play is bound by the processor's cache, so they use tuples, and share the equal ones.
-shared: dict[tuple[int, Player], Any] = {}
-_shared_moves = cache(STANDARD._geometry.legal_moves)  # by the cells that are taken
-_NONE_KNOWN = (None,) * CELLS
-
-
-def make(kind: type[_Board], state: int, rules: Rules, first: Player) -> _Board:
-    """Return the board for a state that is known to be reachable."""
-    if rules is STANDARD and (known := shared.get((state, first))) is not None:
-        return known  # type: ignore[no-any-return]
-    turn = _OPPONENTS[first] if state.bit_count() % 2 else first
-    if rules is STANDARD:
-        mask = core.checkwin_player(state, _OPPONENTS[turn])
-        line = tuple(cell for cell in range(CELLS) if mask >> cell & 1) if mask else ()
-        moves = () if line else _shared_moves((state | state >> 1) & X_BITS)
-    else:
-        line = next(rules._geometry.full_lines(state, _OPPONENTS[turn]), ())
-        moves = () if line else rules._geometry.legal_moves(state)
-    board: Any = _Draft()
-    board.state, board.rules, board.first, board.turn = state, rules, first, turn
-    board.winning_line, board.winner = line, _OPPONENTS[turn] if line else None
-    board.legal_moves, board.is_over, board.is_draw = moves, not moves, not moves and not line
-    board._hash, board._tally, board._successors = 0, 0, _NONE_KNOWN
-    if rules is STANDARD:
-        board._hash = hash((state, int(first)))
-    board.__class__ = kind
-    made: _Board = shared.setdefault((state, first), board) if rules is STANDARD else board
-    return made
-
-
-def after(before: _Board, move: int) -> _Board:
-    """Make a move, with work near it only. Its number is not negative, but may be illegal."""
-    free, rules, state = before.legal_moves, before.rules, before.state
-    variant: Any = rules._geometry
-    cell = move
-    if rules.gravity and free and move < rules.cols:
-        marks, cells = variant.columns[move]  # as in `cell_of`, without the cost of a call
-        cell = cells[(state & marks).bit_count()]
-    if cell <= move:  # unless a column has room above this mark, the move is used up
-        if (i := bisect_left(free, move)) == len(free) or free[i] != move:
-            return after(before, legal_move(before, move))
-        if rules is STANDARD:
-            made = make(type(before), state | before.turn << 2 * move, rules, before.first)
-            known = before._successors
-            object.__setattr__(before, "_successors", (*known[:move], made, *known[move + 1 :]))
-            return made
-        free = free[:i] + free[i + 1 :]
-
-    board: Any = _Draft()
-    tally = before._tally or variant.tally(state)
-    if (mover := before.turn) is _X:  # a list is slow to index by an enum
-        mark, added = variant.additions[X][cell]
-        board.turn = _O
-    else:
-        mark, added = variant.additions[O][cell]
-        board.turn = _X
-    state |= mark
-    board._tally = tally = tally + added
-    if tally & variant.full and (line := variant.line_through(state, mover, cell)):
-        board.winning_line = line
-        board.winner = mover
-        board.legal_moves = ()
-        board.is_over = True
-        board.is_draw = False
-    else:
-        board.winning_line = ()
-        board.winner = None
-        board.legal_moves = free
-        board.is_over = board.is_draw = not free
-    board.state = state
-    board.rules = rules
-    board.first = before.first
-    board._hash = 0
-    board._successors = _NONE_KNOWN
-    board.__class__ = type(before)
-    return board  # type: ignore[no-any-return]
-
-
-def cached_on_3x3(work_out: Callable[[_Board], _Answer]) -> Callable[[_Board], _Answer]:
-    """Keep a function's answers where the positions are few enough."""
-    table: dict[_Board, _Answer] = {}
-
-    @wraps(work_out)
-    def answer(board: _Board) -> _Answer:
-        if board.rules is not STANDARD:
-            return work_out(board)
-        known = table.get(board)
-        return table.setdefault(board, work_out(board)) if known is None else known
-
-    return answer
-
-
-def cells_of(board: BaseBoard) -> bytes:
-    """Return 0, 1 or 2 for each cell, which is how C takes a board of any size."""
-    return unpacked(board.state, board.rules.cell_count)
-
-
-def x_first_state(board: BaseBoard) -> int:
-    """Return a board's state, with the colours swapped if O began."""
-    return board.state if board.first is _X else swap_colours(board.state, board.rules.cell_count)
-
-
-def rows_of(board: BaseBoard) -> list[str]:
-    text, cols = cells_of(board).translate(_SIGNS).decode(), board.rules.cols
-    return [text[start : start + cols] for start in range(0, len(text), cols)]
-
-
-def notation_of(board: BaseBoard) -> str:
-    rules, text = board.rules, "/".join(rows_of(board))
-    if rules.k != default_k(rules.rows, rules.cols, rules.gravity):
-        text += f" k={rules.k}"
-    if name := variant_name(rules):
-        text += f" {name}"
-    return text if board.first is _X else f"{text} first=O"
-
-
-def _refuse_finished(board: BaseBoard) -> None:
-    if board.is_over:
-        ending = f"{board.winner} has won" if board.winner else "it is a draw"
-        raise IllegalMoveError(f"the game is over: {ending}")
-
-
-def legal_move(board: BaseBoard, given: object) -> int:
-    """Return the number of a move in any of its forms, or raise `IllegalMoveError`."""
-    if type(given) is int and given in board.legal_moves:
-        return given
-    _refuse_finished(board)
-    move = as_move(given, board.rules)
-    if owner := board.state >> 2 * move & 3:
-        name = f"{move} ({move_name(move, board.rules)})"
-        if board.rules.gravity:
-            raise IllegalMoveError(f"column {name} is full")
-        raise IllegalMoveError(f"cell {name} is already taken by {Player(owner)}")
-    return move
-
+from ttt.reachability import require_order_of_play, require_reachable
+from ttt.referee import (
+    extra_after,
+    legal_moves_of,
+    line_index,
+    mirrored_extra,
+    symmetries_of,
+    winner_of,
+)
+from ttt.rules import (
+    MOST_EXTRA,
+    STANDARD,
+    Rules,
+    as_rules,
+    cell_for_move,
+    has_extra,
+    require_standard,
+)
+from ttt.states import CELLS, NONE, O, X, packed, swap_colours, unpacked
 
 __all__ = ["Board", "ai_move", "positions"]
 
+_Answer = TypeVar("_Answer")
 _Mark = TypeVar("_Mark")
+
 _X = Player.X  # reading an enum's attribute costs as much as a move
 _OCCUPANTS = (None, Player.X, Player.O)
 _PRIME = (1 << 61) - 31
+_NO_SUCCESSORS = (None,) * CELLS
 
 
 @final
-class Board(BaseBoard, Frozen):
-    """A position that legal play can reach. ``Board()`` is the empty 3×3 board.
+class Board:
+    """A position in a game. ``Board()`` is the empty 3×3 board.
 
-    Boards are immutable, hashable, picklable, and equal when their rules, marks and first player
-    are. ``board[cell]`` is a `Player` or ``None``, and iterating gives every cell in order.
+    Boards are immutable, hashable, picklable, and equal when their rules, marks, first player and
+    `extra` are. ``board[cell]`` is a `Player` or ``None``, and iterating gives every cell in order.
     Each has its `rules`, `first`, `state`, `turn` and `legal_moves`, and tells how the game stands
     in `is_over`, `is_draw`, `winner` and `winning_line`.
 
@@ -222,31 +56,65 @@ class Board(BaseBoard, Frozen):
     . . X
     """
 
-    __slots__ = ()
+    __slots__ = {
+        "_hash": None,
+        "_successors": None,
+        "extra": "The number that some games keep beside the marks, or else 0.",
+        "first": "The `Player` who began.",
+        "is_draw": "Whether the game has ended without a winner.",
+        "is_over": "Whether the game has ended.",
+        "legal_moves": "The cells, or columns under gravity, that may be played, rising.",
+        "rules": "The `Rules` of the game.",
+        "state": "The marks in one integer, two bits a cell.",
+        "turn": "The `Player` who is next, or would be after the end.",
+        "winner": "The `Player` who has won, or ``None``.",
+        "winning_line": "The first full one of `lines`, or ``()``.",
+    }
+
+    rules: Rules
+    first: Player
+    state: int
+    extra: int
+    turn: Player
+    legal_moves: Cells
+    is_over: bool
+    is_draw: bool
+    winner: Player | None
+    winning_line: Cells
+    _hash: int  # 0 beyond 3×3
+    _successors: "tuple[Board | None, ...]"  # on 3×3: the board after each move, once it is known
 
     def __new__(cls, rules: Rules = STANDARD, *, first: int | str = Player.X) -> "Board":
         if rules is STANDARD and first is _X:
             return _EMPTY
-        if type(rules) is Rules and first is _X:
-            return _empty(rules, _X)
         if isinstance(rules, str | list):
             raise TypeError("Board() takes Rules and is empty; Board.parse reads a position")
         return _empty(as_rules(rules), as_player(first, "first"))
 
     @classmethod
     def from_state(
-        cls, state: SupportsIndex | Grid, rules: Rules = STANDARD, *, first: int | str = Player.X
+        cls,
+        state: SupportsIndex | Iterable[Iterable[Any]],
+        rules: Rules = STANDARD,
+        *,
+        first: int | str = Player.X,
+        extra: int | None = None,
     ) -> "Board":
         """Return the board for a packed state, or for a grid of 0, 1 and 2 as `ttt.batch` gives.
 
-        Raises `InvalidBoardError` if it is unreachable.
+        A game whose position is more than its marks needs the board's `extra` too. Raises
+        `InvalidBoardError` if play cannot reach the board.
         """
         rules, first = as_rules(rules), as_player(first, "first")
         if type(state) is not int:
-            state = as_state(state, rules)
-        if rules is not STANDARD or (state, first) not in shared:
+            state = _as_state(state, rules)
+        extra = _checked_extra(extra, rules)
+        if rules is not STANDARD or (state, first) not in _standard_boards:
             require_reachable(state, rules, first)
-        return make(Board, state, rules, first)
+        board = new_board(state, rules, first, extra)
+        if type(rules) is not Rules:
+            require_order_of_play(_empty(rules, first), board)
+        return board
 
     @classmethod
     def from_moves(
@@ -265,9 +133,21 @@ class Board(BaseBoard, Frozen):
         if not 0 <= i < len(positions()):
             raise ValueError(f"index must be 0 to {len(positions()) - 1}, not {short_repr(i)}")
         board = positions()[i]
-        return (
-            board if first is Player.X else make(Board, swap_colours(board.state), STANDARD, first)
-        )
+        return board if first is _X else new_board(swap_colours(board.state), STANDARD, first)
+
+    @classmethod
+    def from_observation(cls, planes: Any, rules: Rules = STANDARD) -> "Board":
+        """Return the board of a game that X began, from an environment's observation.
+
+        `planes` has the shape ``(rows, cols, 2)``: the marks of the side to move, and then those
+        of the other side. Raises `InvalidBoardError` if play cannot reach the board.
+        """
+        cells = _observed_cells(planes, as_rules(rules))
+        own, others = ([cell[plane] for cell in cells] for plane in (0, 1))
+        # X has the extra mark or, if the counts are equal, is to move.
+        x_marks, o_marks = (others, own) if sum(others) > sum(own) else (own, others)
+        state = packed([X * x + O * o for x, o in zip(x_marks, o_marks, strict=True)])
+        return cls.from_state(state, rules)
 
     @classmethod
     def parse(
@@ -279,33 +159,56 @@ class Board(BaseBoard, Frozen):
         marks: Sequence[object] | None = None,
         gravity: bool = False,
         exactly: bool = False,
+        rules: Rules | None = None,
     ) -> "Board":
         """Read a board from text, row strings, nested or flat lists, or a NumPy array.
 
         `marks` gives your own signs for empty, X and O. ``first="either"`` is whoever can have
-        begun, and X where both can. Raises `InvalidBoardError`, naming the cause, unless the
-        source has exactly one legal reading.
+        begun, and X where both can. `rules` says which game it is, and so how large the board is.
+        Raises `InvalidBoardError`, naming the cause, unless there is exactly one legal reading.
 
         >>> Board.parse([[1, -1, 0], [0, 1, 0], [0, 0, -1]], marks=(0, 1, -1))
         Board.parse('XO./.X./..O')
         """
         from ttt._formats.boards import read_board  # keeps `import ttt` quick
 
-        return make(Board, *read_board(source, k, first, marks, None, gravity, exactly))
+        rules = None if rules is None else as_rules(rules)
+        return read_board(source, k, first, marks, None, gravity, exactly, rules)
 
     def play(self, move: Move) -> "Board":
         """Return the board after a move: a cell, ``(row, col)``, or text such as ``"b2"``.
 
         Under gravity it is a column's number or letter. Raises `IllegalMoveError` if the move is
-        taken or off the board, or the game is over.
+        taken, off the board or against the rules, or if the game is over.
         """
-        if type(move) is not int or move < 0:
-            move = legal_move(self, move)
-        if move < 9:
-            board: Board | None = self._successors[move]
-            if board is not None:
-                return board
-        return after(self, move)
+        if (
+            type(move) is int
+            and 0 <= move < CELLS
+            and (known := self._successors[move]) is not None
+        ):
+            return known
+        move = legal_move(self, move)
+        rules, cell = self.rules, cell_for_move(self.rules, self.state, move)
+        state = self.state | self.turn << 2 * cell
+        if rules is STANDARD:
+            after, successors = new_board(state, rules, self.first), list(self._successors)
+            successors[move] = after
+            _set(self, "_successors", tuple(successors))
+            return after
+        index = line_index(rules)
+        if self.winning_line:  # some games go on after a line
+            line = index.first_full_line(state)
+        else:
+            line = index.line_through(state, self.turn, cell)
+        return _build(state, rules, self.first, extra_after(self, move), line)
+
+    def cell_of(self, move: Move) -> int:
+        """Return the cell that a legal move would fill. Raises `IllegalMoveError` as `play` does.
+
+        >>> Board(Rules(6, 7, gravity=True)).cell_of("a")
+        35
+        """
+        return cell_for_move(self.rules, self.state, legal_move(self, move))
 
     def parse_move(self, text: str) -> int:
         """Return the legal move in text such as ``"b2"``, ``"4"`` or ``"(1, 1)"``.
@@ -322,8 +225,8 @@ class Board(BaseBoard, Frozen):
 
     @property
     def lines(self) -> tuple[Cells, ...]:
-        """Every run of cells that can win: rows, columns, then diagonals."""
-        return self.rules._geometry.lines()
+        """Every set of cells that can win. The usual ones are rows, columns, then diagonals."""
+        return line_index(self.rules).lines
 
     @property
     def index(self) -> int:
@@ -336,8 +239,24 @@ class Board(BaseBoard, Frozen):
 
     @property
     def notation(self) -> str:
-        """The board as one line, such as ``"XO./.X./..O"``, which `parse` always reads back."""
-        return notation_of(self)
+        """The board as one line, such as ``"XO./.X./..O"``, which `parse` always reads back.
+
+        For a class of your own, `parse` needs the `rules` too.
+        """
+        return _notation().notation_of(self)  # type: ignore[no-any-return]
+
+    def diagram(self) -> str:
+        """Return the board as text, with labels that show what each move is called.
+
+        >>> print(Board(Rules(3, 4)).play("b2").diagram())
+          a b c d
+        1 . . . .
+        2 . X . .
+        3 . . . .
+        """
+        from ttt._render.text import diagram
+
+        return diagram(self)
 
     @overload
     def to_list(self) -> list[list[int]]: ...
@@ -351,27 +270,27 @@ class Board(BaseBoard, Frozen):
         return [cells[start : start + cols] for start in range(0, len(cells), cols)]
 
     def symmetries(self) -> tuple[tuple["Board", Cells], ...]:
-        """Return each turn and reflection as ``(board, moves)``, the identity first.
+        """Return each symmetry of the game as ``(board, moves)``, the identity first.
 
         New move ``i`` is old move ``moves[i]``, so ``policy[list(moves)]`` turns with the board.
         """
-        rules, variant = self.rules, self.rules._geometry
-        return tuple(
-            (make(Board, self._rearranged(cells), rules, self.first), cells[: variant.move_count])
-            for cells in variant.symmetries()
-        )
+        rules, pairs = self.rules, []
+        for cells in symmetries_of(rules):
+            state, extra = self._mirrored(cells)
+            pairs.append((new_board(state, rules, self.first, extra), cells[: rules.move_count]))
+        return tuple(pairs)
 
     def canonical(self) -> "Board":
         """Return the one of `symmetries` with the lowest state."""
-        lowest = min(map(self._rearranged, self.rules._geometry.symmetries()))
-        return make(Board, lowest, self.rules, self.first)
+        state, extra = min(map(self._mirrored, symmetries_of(self.rules)))
+        return new_board(state, self.rules, self.first, extra)
 
-    def _rearranged(self, cells: Cells) -> int:
+    def _mirrored(self, cells: Cells) -> tuple[int, int]:
         marks = cells_of(self)
-        return packed([marks[old] for old in cells])
+        return packed([marks[old] for old in cells]), mirrored_extra(self, cells)
 
     def __getitem__(self, move: Move) -> Player | None:
-        if type(move) is not int or not 0 <= move < len(self):
+        if type(move) is not int or not 0 <= move < self.rules.cell_count:
             try:
                 move = as_cell(move, self.rules)
             except IllegalMoveError as error:
@@ -387,20 +306,33 @@ class Board(BaseBoard, Frozen):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board):
             return NotImplemented
-        return self.state == other.state and self.rules is other.rules and self.first is other.first
+        same_game = self.rules is other.rules and self.first is other.first
+        return self.state == other.state and same_game and self.extra == other.extra
 
     def __hash__(self) -> int:
         # An integer's own hash takes bit 61 for bit 0, so large boards would often collide.
-        return self._hash or hash((self.state % _PRIME, self.rules, int(self.first)))
+        return self._hash or hash((self.state % _PRIME, self.extra, self.rules, int(self.first)))
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("Board is immutable")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("Board is immutable")
+
+    def __init_subclass__(cls) -> NoReturn:
+        raise TypeError(f"{cls.__name__} cannot inherit from Board; a new game subclasses Rules")
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Board.parse, (self.notation,)
+        if type(self.rules) is Rules:
+            return Board.parse, (self.notation,)
+        return new_board, (self.state, self.rules, self.first, self.extra)
 
     def __str__(self) -> str:
-        return "\n".join(map(" ".join, rows_of(self)))
+        return "\n".join(map(" ".join, self.to_list(".XO")))
 
     def __repr__(self) -> str:
-        return f"Board.parse({self.notation!r})"
+        rules = "" if _notation().is_built_in(self.rules) else f", rules={self.rules!r}"
+        return f"Board.parse({self.notation!r}{rules})"
 
     def _repr_svg_(self) -> str:
         from ttt._render.notebook import board_svg
@@ -413,12 +345,57 @@ class Board(BaseBoard, Frozen):
         return board_html(self)
 
 
+_set = object.__setattr__
+
+# Each 3×3 position is one object, made when first met, which keeps what the C core said of it.
+_standard_boards: dict[tuple[int, Player], Board] = {}
+
+
+def new_board(state: int, rules: Rules, first: Player, extra: int = 0) -> Board:
+    """Return the board for a position that is known to be reachable. Pickles name this."""
+    if rules is not STANDARD:
+        line = line_index(rules).first_full_line(state) if state else ()
+        return _build(state, rules, first, extra, line)
+    if (known := _standard_boards.get((state, first))) is not None:
+        return known
+    mask = core.checkwin_player(state, X) or core.checkwin_player(state, O)
+    line = tuple(cell for cell in range(CELLS) if mask >> cell & 1) if mask else ()
+    board = _build(state, rules, first, 0, line)
+    _set(board, "_hash", hash((state, int(first))))
+    return _standard_boards.setdefault((state, first), board)
+
+
+def _build(state: int, rules: Rules, first: Player, extra: int, line: Cells) -> Board:
+    """Fill in the position, and then ask the rules who has won and what may be played."""
+    board = object.__new__(Board)
+    _set(board, "rules", rules)
+    _set(board, "first", first)
+    _set(board, "state", state)
+    _set(board, "extra", extra)
+    _set(board, "turn", first.other if state.bit_count() % 2 else first)
+    _set(board, "winning_line", line)
+    _set(board, "_hash", 0)
+    _set(board, "_successors", _NO_SUCCESSORS)
+    _set(board, "winner", winner := winner_of(board))
+    _set(board, "legal_moves", moves := () if winner else legal_moves_of(board))
+    _set(board, "is_over", not moves)
+    _set(board, "is_draw", not moves and not winner)
+    return board
+
+
 @lru_cache(64)
 def _empty(rules: Rules, first: Player) -> Board:
-    return make(Board, 0, rules, first)
+    return new_board(0, rules, first)
 
 
-_EMPTY = make(Board, 0, STANDARD, _X)
+_EMPTY = new_board(0, STANDARD, _X)
+
+
+@cache
+def _notation() -> Any:
+    from ttt._formats import notation  # keeps `import ttt` quick
+
+    return notation
 
 
 @cache
@@ -431,7 +408,7 @@ def positions() -> tuple[Board, ...]:
         for cell in board.legal_moves:
             state = core.set_player(board.state, cell, board.turn)
             if state not in found:
-                visit(make(Board, state, STANDARD, _X))
+                visit(new_board(state, STANDARD, _X))
 
     visit(Board())
     return tuple(found[state] for state in sorted(found))
@@ -452,6 +429,45 @@ def ai_move(board: Board) -> int:
     return core.ai_move(board.state, board.turn)
 
 
+def cells_of(board: Board) -> bytes:
+    """Return 0, 1 or 2 for each cell, which is how C takes a board of any size."""
+    return unpacked(board.state, board.rules.cell_count)
+
+
+def x_first_state(board: Board) -> int:
+    """Return a board's state, with the colours swapped if O began."""
+    return board.state if board.first is _X else swap_colours(board.state, board.rules.cell_count)
+
+
+def last_cell_of(board: Board, move: int) -> int:
+    """Return the cell that a move has just filled."""
+    rules = board.rules
+    return cell_for_move(rules, board.state, move) + rules.cols if rules.gravity else move
+
+
+def completing_moves(board: Board, player: Player) -> Iterator[int]:
+    """Yield the free moves that would complete a line for the player, if that player were next."""
+    index = line_index(board.rules)
+    for move in free_cells(board.state, board.rules.move_count):
+        cell = cell_for_move(board.rules, board.state, move)
+        if index.line_through(board.state | player << 2 * cell, player, cell):
+            yield move
+
+
+def cached_on_3x3(work_out: Callable[[Board], _Answer]) -> Callable[[Board], _Answer]:
+    """Keep a function's answers where the positions are few enough."""
+    table: dict[Board, _Answer] = {}
+
+    @wraps(work_out)
+    def answer(board: Board) -> _Answer:
+        if board.rules is not STANDARD:
+            return work_out(board)
+        known = table.get(board)
+        return table.setdefault(board, work_out(board)) if known is None else known
+
+    return answer
+
+
 def as_board(value: object) -> Board:
     if not isinstance(value, Board):
         hint = "pass its .board" if hasattr(value, "board") else "Board.parse reads one"
@@ -461,5 +477,75 @@ def as_board(value: object) -> Board:
 
 def require_unfinished(value: object) -> Board:
     """Return the board, or raise `IllegalMoveError` if its game is over."""
-    _refuse_finished(board := as_board(value))
+    board = as_board(value)
+    if board.is_over:
+        ending = f"{board.winner} has won" if board.winner else "it is a draw"
+        raise IllegalMoveError(f"the game is over: {ending}")
     return board
+
+
+def legal_move(board: Board, given: object) -> int:
+    """Return the number of a move in any of its forms, or raise `IllegalMoveError`."""
+    if type(given) is int and given in board.legal_moves:
+        return given
+    move = as_move(given, require_unfinished(board).rules)
+    if move not in board.legal_moves:
+        name = f"{move} ({move_name(move, board.rules)})"
+        raise IllegalMoveError(why_illegal(board, move, name))
+    return move
+
+
+def why_illegal(board: Board, move: int, name: str) -> str:
+    """Return why a move, which is on the board and is called `name`, cannot be played now."""
+    noun = "column" if board.rules.gravity else "cell"
+    if not board[move]:
+        return f"the rules do not allow {noun} {name} now"
+    if board.rules.gravity:
+        return f"column {name} is full"
+    return f"cell {name} is already taken by {board[move]}"
+
+
+def _as_state(value: Any, rules: Rules) -> int:
+    """Return an integer as it is, and pack a grid."""
+    rows = value.tolist() if hasattr(value, "tolist") else value
+    if not isinstance(rows, list | tuple):
+        return integer(value, "state")
+    marks = _cells_of_grid(rows, rules)
+    for cell, mark in enumerate(marks):
+        if not isinstance(mark, Player) and integer(mark, "a cell") not in (NONE, X, O):
+            raise InvalidBoardError(f"cell {cell} must be 0, 1 or 2, not {short_repr(mark)}")
+    return packed(marks)
+
+
+def _cells_of_grid(rows: Sequence[Any], rules: Rules) -> list[Any]:
+    widths = [len(row) if isinstance(row, list | tuple) else None for row in rows]
+    if widths != [rules.cols] * rules.rows:
+        raise InvalidBoardError(
+            f"under {rules} a grid must have {rules.rows} rows of {rules.cols} cells; "
+            "give the rules of its game"
+        )
+    return [cell for row in rows for cell in row]
+
+
+def _observed_cells(planes: Any, rules: Rules) -> list[tuple[int, int]]:
+    rows = planes.tolist() if hasattr(planes, "tolist") else planes
+    if not isinstance(rows, list | tuple):
+        hint = "; pass its 'observation'" if isinstance(rows, dict) else ""
+        raise TypeError(f"planes must be an array or a list, not {type(rows).__name__}{hint}")
+    cells = _cells_of_grid(rows, rules)
+    for number, cell in enumerate(cells):
+        if not isinstance(cell, list | tuple) or list(cell) not in ([0, 0], [1, 0], [0, 1]):
+            raise InvalidBoardError(f"cell {number} must be observed as [0, 0], [1, 0] or [0, 1]")
+    return [(int(own), int(other)) for own, other in cells]
+
+
+def _checked_extra(extra: int | None, rules: Rules) -> int:
+    if extra is None and has_extra(rules):
+        raise InvalidBoardError(
+            f"under {rules} a position is more than its marks, so a grid or a state alone does not "
+            "give the board; keep the Board or its notation"
+        )
+    extra = 0 if extra is None else integer(extra, "extra")
+    if not 0 <= extra <= (MOST_EXTRA if has_extra(rules) else 0):
+        raise InvalidBoardError(f"under {rules} no board has {short_repr(extra)} as its extra")
+    return extra

@@ -1,6 +1,12 @@
 """The package's exceptions."""
 
-__all__ = ["IllegalMoveError", "InvalidBoardError", "OutOfReachError", "UnreadableMoveError"]
+__all__ = [
+    "IllegalMoveError",
+    "InvalidBoardError",
+    "InvalidRulesError",
+    "OutOfReachError",
+    "UnreadableMoveError",
+]
 
 
 class IllegalMoveError(ValueError):
@@ -17,3 +23,7 @@ class InvalidBoardError(ValueError):
 
 class OutOfReachError(TimeoutError):
     """The engine's search proved nothing, and the board or the rule is beyond any other."""
+
+
+class InvalidRulesError(ValueError):
+    """A method of a `Rules` subclass raised, or returned nonsense. The message names the method."""

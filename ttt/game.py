@@ -1,20 +1,27 @@
 """The mutable record of one game."""
 
+from copy import deepcopy
 from typing import Any, TypeVar
 
 from ttt._formats.moves import Move
+from ttt._formats.notation import is_built_in
 from ttt._runtime.checks import short_repr
 from ttt.board import Board, as_board, legal_move
 from ttt.errors import IllegalMoveError
+from ttt.rules import Rules
 
 __all__ = ["Game"]
 
 _FORMAT = 1
+_MEMBERS = ("format", "start", "moves")
 _LONGEST_SAVE = 64 * 1024
 
 
 class Game:
     """The moves of one game, from `board` or from the empty 3×3 board.
+
+    `tags` is a dict of everything else that a record or a save holds. The players' names are
+    ``tags["x"]`` and ``tags["o"]``. Tags are saved with the game, but do not count in equality.
 
     >>> game = Game()
     >>> game.push("b2")
@@ -24,6 +31,7 @@ class Game:
 
     def __init__(self, board: Board | None = None) -> None:
         self._start = Board() if board is None else as_board(board)
+        self.tags: dict[str, Any] = {}
         # One list of pairs, so that an interrupt cannot leave a move without its board.
         self._history: list[tuple[int, Board]] = []
 
@@ -70,7 +78,7 @@ class Game:
     def copy(self) -> "Game":
         """Return the same game, to be played on without changing this one."""
         copy = Game(self._start)
-        copy._history = self._history.copy()
+        copy._history, copy.tags = self._history.copy(), deepcopy(self.tags)
         return copy
 
     __copy__ = copy
@@ -79,12 +87,19 @@ class Game:
         """Return the game as text that `from_json` reads."""
         import json  # keeps `import ttt` quick
 
-        return json.dumps({"format": _FORMAT, "start": self._start.notation, "moves": self.moves})
+        if clash := next((name for name in _MEMBERS if name in self.tags), None):
+            raise ValueError(f"a save has its own member {clash!r}, so no tag can have that name")
+        members = {"format": _FORMAT, "start": self._start.notation, "moves": self.moves}
+        return json.dumps(members | self.tags)
 
     @classmethod
-    def from_json(cls, text: str | bytes) -> "Game":
-        """Read what `to_json` wrote, ignoring other members. Raises `ValueError` with the cause."""
-        return game_from_json(cls, parsed_save(text))
+    def from_json(cls, text: str | bytes, *, rules: Rules | None = None) -> "Game":
+        """Read what `to_json` wrote, keeping any other members as `tags`.
+
+        A save never names code to run, so a game of your own needs its `rules` again. Raises
+        `ValueError` with the cause.
+        """
+        return game_from_json(cls, parsed_save(text), rules)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Game):
@@ -92,10 +107,18 @@ class Game:
         return self._start == other._start and self._history == other._history
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self).from_json, (self.to_json(),)
+        return type(self), (self._start,), (self.moves, self.tags)
+
+    def __setstate__(self, saved: tuple[tuple[int, ...], dict[str, Any]]) -> None:
+        moves, self.tags = saved
+        for move in moves:
+            self.push(move)
 
     def __repr__(self) -> str:
-        return f"Game.from_json({self.to_json()!r})"
+        untagged, rules = Game(self._start), self._start.rules
+        untagged._history = self._history
+        given = "" if is_built_in(rules) else f", rules={rules!r}"
+        return f"Game.from_json({untagged.to_json()!r}{given})"
 
     def _repr_html_(self) -> str:
         from ttt._render.notebook import game_html
@@ -119,13 +142,13 @@ def parsed_save(text: str | bytes) -> Any:
         raise ValueError(f"a saved game is JSON, and this is not: {error}") from None
 
 
-def game_from_json(kind: type[_Game], saved: Any) -> _Game:
+def game_from_json(kind: type[_Game], saved: Any, rules: Rules | None = None) -> _Game:
     """Return the game that a JSON value holds, or raise `ValueError`."""
     if isinstance(saved, dict) and "format" in saved:
         version = saved["format"]
         if type(version) is not int or version != _FORMAT:
             raise ValueError(f"this ttt reads saved games of format 1, not {short_repr(version)}")
-    if not isinstance(saved, dict) or not saved.keys() >= {"format", "start", "moves"}:
+    if not isinstance(saved, dict) or not saved.keys() >= set(_MEMBERS):
         raise ValueError("a saved game is an object with the keys format, start and moves")
     start, moves = saved["start"], saved["moves"]
     if not isinstance(start, str):
@@ -133,9 +156,11 @@ def game_from_json(kind: type[_Game], saved: Any) -> _Game:
     if not isinstance(moves, list) or any(type(move) is not int for move in moves):
         raise ValueError("a saved game's moves must be a list of whole numbers")
 
-    game = kind(Board.parse(start))
+    game = kind(Board.parse(start, rules=rules))
     if game.board.notation != start:
-        raise ValueError(f"a saved game's start must be in notation, not {short_repr(start)}")
+        wanted = "in notation" if rules is None else f"the notation of a board under {rules}"
+        raise ValueError(f"a saved game's start must be {wanted}, not {short_repr(start)}")
+    game.tags = {name: value for name, value in saved.items() if name not in _MEMBERS}
     for number, move in enumerate(moves, 1):
         try:
             game.push(move)

@@ -20,7 +20,7 @@ class Player(IntEnum):
     @property
     def other(self) -> "Player":
         """The opponent."""
-        return Player.O if self is Player.X else Player.X
+        return _OPPONENTS[self]
 
     def __str__(self) -> str:
         return self.name
@@ -34,6 +34,9 @@ class Player(IntEnum):
     @classmethod
     def _missing_(cls, value: object) -> "Player | None":
         return cls.__members__.get(value.upper()) if isinstance(value, str) else None
+
+
+_OPPONENTS = {Player.X: Player.O, Player.O: Player.X}
 
 
 def as_player(value: object, name: str = "player") -> Player:

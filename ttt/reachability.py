@@ -1,40 +1,29 @@
-"""Which arrangements are states, and which of those legal play can reach."""
+"""Which arrangements of marks legal play can reach."""
 
-from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING
 
 from ttt._formats.moves import cell_name
-from ttt._runtime.checks import integer, short_repr
+from ttt._runtime.checks import short_repr
 from ttt.errors import InvalidBoardError
-from ttt.geometry import Variant
+from ttt.geometry import floating_cell
 from ttt.player import Player
+from ttt.referee import line_index
 from ttt.rules import Rules
-from ttt.states import NONE, O, X, packed, unpacked
+from ttt.states import unpacked
 
-Grid: TypeAlias = Iterable[Iterable[Any]]
+if TYPE_CHECKING:
+    from ttt.board import Board
 
-
-def as_state(value: Any, rules: Rules) -> int:
-    """Return an integer as it is, and pack a grid."""
-    rows = value.tolist() if hasattr(value, "tolist") else value
-    if not isinstance(rows, list | tuple):
-        return integer(value, "state")
-    widths = [len(row) if isinstance(row, list | tuple) else None for row in rows]
-    if widths != [rules.cols] * rules.rows:
-        raise InvalidBoardError(
-            f"under {rules} a grid must have {rules.rows} rows of {rules.cols} cells; "
-            "give the rules of its game"
-        )
-    marks = [mark for row in rows for mark in row]
-    for cell, mark in enumerate(marks):
-        if not isinstance(mark, Player) and integer(mark, "a cell") not in (NONE, X, O):
-            raise InvalidBoardError(f"cell {cell} must be 0, 1 or 2, not {short_repr(mark)}")
-    return packed(marks)
+# Enough to settle every position of up to 12 marks. Beyond that the orders of play are too many.
+_MOST_BOARDS_TRIED = 2000
 
 
 def require_reachable(state: int, rules: Rules, first: Player) -> None:
-    """Raise `InvalidBoardError`, naming the cause, unless play can lead to the state."""
-    size = rules.rows * rules.cols
+    """Raise `InvalidBoardError`, naming the cause, if play cannot lead to the state.
+
+    Of a subclass's game this checks only the turns. `require_order_of_play` does the rest.
+    """
+    size = rules.cell_count
     if not 0 <= state < 1 << 2 * size:
         raise InvalidBoardError(
             f"a {rules.rows}x{rules.cols} state must fit {2 * size} bits, "
@@ -43,41 +32,63 @@ def require_reachable(state: int, rules: Rules, first: Player) -> None:
     cells = unpacked(state, size)
     if 3 in cells:
         raise InvalidBoardError(f"the state has the invalid bits 11 in cell {cells.index(3)}")
-    variant = rules._geometry
-    if (floating := variant.floating_cell(state)) is not None:
+    if (floating := _floating(state, rules)) is not None:
         raise InvalidBoardError(f"the mark on {cell_name(floating, rules)} floats over a free cell")
 
     second = first.other
     lead = cells.count(first) - cells.count(second)
     if lead not in (0, 1):
-        x_marks = cells.count(Player.X)
-        counts = f"X has {x_marks} mark{'s' * (x_marks != 1)} and O has {cells.count(Player.O)}"
+        x_marks, o_marks = cells.count(Player.X), cells.count(Player.O)
+        counts = f"X has {x_marks} {'mark' if x_marks == 1 else 'marks'} and O has {o_marks}"
         if lead == -1:
             raise InvalidBoardError(
                 f"{second} has more marks, though {first} began ({counts}); "
                 f"say first={second} if {second} began"
             )
         raise InvalidBoardError(f"{counts}, but the players take turns")
+    if type(rules) is Rules:
+        _require_end_at_first_line(state, rules, last=first if lead else second)
 
-    last = first if lead else second
-    winning = list(variant.full_lines(state, last))
-    if any(variant.full_lines(state, last.other)):
+
+def _require_end_at_first_line(state: int, rules: Rules, last: Player) -> None:
+    index = line_index(rules)
+    winning = list(index.full_lines(state, last))
+    if any(index.full_lines(state, last.other)):
         raise InvalidBoardError(
             "both players have a line" if winning else f"play went on after {last.other} won"
         )
-    if winning:
-        _require_last_move(state, variant, last, set(winning[0]).intersection(*winning))
-
-
-def _require_last_move(state: int, variant: Variant, winner: Player, shared: set[int]) -> None:
-    """Some mark that all of the winner's lines share must have come last."""
+    if not winning:
+        return
+    # Some mark that all of the winner's lines share must have come last.
     cause = "its lines share no cell"
-    for cell in shared:
-        before = state ^ winner << 2 * cell
-        if variant.floating_cell(before) is not None:
+    for cell in set(winning[0]).intersection(*winning):
+        before = state ^ last << 2 * cell
+        if _floating(before, rules) is not None:
             cause = "no mark that completes its line is on top of a column"
-        elif any(variant.full_lines(before, winner)):
+        elif any(index.full_lines(before, last)):
             cause = "an overline was a line until then"
         else:
             return
-    raise InvalidBoardError(f"{winner} had won before its last move: {cause}")
+    raise InvalidBoardError(f"{last} had won before its last move: {cause}")
+
+
+def _floating(state: int, rules: Rules) -> int | None:
+    return floating_cell(state, rules.rows, rules.cols) if rules.gravity else None
+
+
+def require_order_of_play(start: "Board", target: "Board") -> None:
+    """Search for moves from `start` to `target`, and raise `InvalidBoardError` if there are none.
+
+    A search that grows too large has shown nothing, so the board is accepted.
+    """
+    seen, waiting = {start}, [(start, iter(start.legal_moves))]
+    while waiting and target not in seen and len(seen) < _MOST_BOARDS_TRIED:
+        board, moves = waiting[-1]
+        move = next((at for at in moves if target[board.cell_of(at)] is board.turn), None)
+        if move is None:
+            waiting.pop()
+        elif (after := board.play(move)) not in seen:
+            seen.add(after)
+            waiting.append((after, iter(after.legal_moves)))
+    if not waiting and target not in seen:
+        raise InvalidBoardError(f"no order of legal moves leads to this board under {start.rules}")

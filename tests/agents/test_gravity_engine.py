@@ -9,6 +9,7 @@ from plain_gravity import plain_outcomes, random_position
 from strategies import boards, gravity_rules
 
 from ttt import Board, Player, Rules, agents, values
+from ttt.board import completing_moves
 
 CONNECT_FOUR = Rules(6, 7, gravity=True)
 
@@ -33,8 +34,9 @@ def test_it_plays_endgames_perfectly_and_proves_them(rules, free_cells, seed):
 @given(boards(of=gravity_rules()))
 def test_with_no_time_it_never_misses_a_win_or_a_block(board):
     if not board.is_over:
-        ask = board.rules._variant.winning_moves
-        wins, blocks = (list(ask(board.state, side)) for side in (board.turn, board.turn.other))
+        wins, blocks = (
+            list(completing_moves(board, side)) for side in (board.turn, board.turn.other)
+        )
         assert agents.engine(0)(board) in (wins or blocks or board.legal_moves)
 
 

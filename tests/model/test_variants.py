@@ -37,8 +37,6 @@ def test_rules_are_shared_values():
 @pytest.mark.parametrize(
     ("size", "options", "error", "cause"),
     [
-        ((8, 8), {"gravity": True}, ValueError, r"cols \* \(rows \+ 1\) <= 64"),
-        ((3, 17), {"gravity": True}, ValueError, "3x17 is larger"),
         ((6, 7), {"gravity": True, "exactly": True}, ValueError, "do not combine"),
         ((6, 7), {"gravity": "no"}, TypeError, "True or False, not 'no'"),
         ((6, 7), {"exactly": 5}, TypeError, "True or False, not 5"),

@@ -210,7 +210,7 @@ def test_hints_beyond_64_cells(play):
 
 def test_the_engine_thinks_as_long_as_it_is_told(play, monkeypatch):
     times, deciding = [], Engine._deciding
-    monkeypatch.setattr("ttt.tui._line_mode._ANALYSIS_SECONDS", 0)
+    monkeypatch.setattr("ttt.tui.line_mode._ANALYSIS_SECONDS", 0)
     monkeypatch.setattr(
         Engine,
         "_deciding",

@@ -1,12 +1,13 @@
-"""The ways to name a cell, and a move: a cell too, or under gravity a column."""
+"""Turns moves into text and back. A move is a cell, or under gravity a column."""
 
-from typing import Any, SupportsIndex, TypeAlias, TypeGuard
+import re
+from typing import Any, NamedTuple, SupportsIndex, TypeAlias, TypeGuard
 
 from ttt._runtime.checks import integer, short_repr
 from ttt.errors import IllegalMoveError, UnreadableMoveError
 from ttt.rules import Rules
 
-Move: TypeAlias = SupportsIndex | tuple[int, int] | str
+Move: TypeAlias = SupportsIndex | tuple[int, ...] | str
 
 
 def cell_name(cell: int, rules: Rules) -> str:
@@ -21,9 +22,13 @@ def move_name(move: int, rules: Rules) -> str:
 
 def is_pair(move: object) -> TypeGuard[Any]:
     """Return whether a move is a row and a column, in a tuple, a list or an array."""
+    return _has_length(move, 2)
+
+
+def _has_length(move: object, length: int) -> TypeGuard[Any]:
     if isinstance(move, tuple | list):
-        return len(move) == 2
-    return getattr(move, "shape", None) == (2,)
+        return len(move) == length
+    return getattr(move, "shape", None) == (length,)
 
 
 def as_move(move: object, rules: Rules) -> int:
@@ -35,6 +40,8 @@ def as_cell(move: object, rules: Rules) -> int:
     """Return the number of a cell, or raise `IllegalMoveError` if the board has no such cell."""
     if isinstance(move, str):
         return _read(move, rules)
+    if rules.layers > 1 and _has_length(move, 3):
+        return _in_layer(move, rules)
     if is_pair(move):
         row, col = integer(move[0], "row"), integer(move[1], "col")
         return _at(row, col, rules, f"({short_repr(row)}, {short_repr(col)})")
@@ -45,6 +52,12 @@ def as_cell(move: object, rules: Rules) -> int:
             f"a move is a cell number, (row, col) or text such as 'b2', not {type(move).__name__}"
         ) from None
     return _at(*divmod(cell, rules.cols), rules, f"cell {short_repr(cell)}")
+
+
+def _in_layer(move: Any, rules: Rules) -> int:
+    layer, row, col = map(integer, move, ("layer", "row", "col"))
+    name, height = f"({', '.join(map(short_repr, (layer, row, col)))})", rules.rows // rules.layers
+    return _at(layer * height + row if 0 <= row < height else -1, col, rules, name)
 
 
 def _as_column(move: object, rules: Rules) -> int:
@@ -73,7 +86,7 @@ def _read(move: str, rules: Rules) -> int:
     text = move.strip().lower()
     if text[:1] + text[-1:] in ("()", "[]"):
         parts = [part.strip() for part in text[1:-1].split(",")]
-        if len(parts) == 2 and all(map(_is_number, parts)):
+        if len(parts) in (2, 3 if rules.layers > 1 else 2) and all(map(_is_number, parts)):
             return as_cell(list(map(int, parts)), rules)
     elif _is_number(text):
         return as_cell(int(text), rules)
@@ -95,3 +108,68 @@ def _at(row: int, col: int, rules: Rules, name: str) -> int:
 def _choices(rules: Rules) -> str:
     last = rules.rows * rules.cols - 1
     return f"the cells are 0 to {last}, or a1 to {cell_name(last, rules)}"
+
+
+class MoveLabels(NamedTuple):
+    """What people read and type for a move. Every command, message and view goes through this.
+
+    On 3×3 a cell is its number, from `count_from`. Elsewhere a move is its name: ``h8``, or a
+    column's letter under gravity. The rows of a name count from the top or from the bottom.
+    """
+
+    count_from: int = 0
+    rows_from: str = "top"
+
+    def label(self, move: int, rules: Rules) -> str:
+        return str(move + self.count_from) if has_numbered_cells(rules) else self.name(move, rules)
+
+    def name(self, move: int, rules: Rules) -> str:
+        """Return the move's name, even on 3×3."""
+        if rules.gravity:
+            return _letter(move)
+        row, col = divmod(move, rules.cols)
+        return _letter(col) + self.row_labels(rules)[row]
+
+    def column_labels(self, rules: Rules) -> list[str]:
+        return list(map(_letter, range(rules.cols)))
+
+    def row_labels(self, rules: Rules) -> list[str]:
+        """Return the number of each row, from the top one down."""
+        numbers = [str(row + 1) for row in range(rules.rows)]
+        return numbers if self.rows_from == "top" else numbers[::-1]
+
+    def read(self, text: str, rules: Rules) -> int:
+        """Return the move, legal or not, for a name or a number. Raises `IllegalMoveError`."""
+        word = text.strip().lower()
+        try:
+            if _is_number(word):
+                return as_move(int(word) - self.count_from, rules)
+            if not word[:1].isalpha():  # a row and a column, in brackets
+                return as_move(re.sub("[0-9]{1,9}", self._from_zero, word), rules)
+            move = as_move(word, rules)
+        except UnreadableMoveError:
+            fault = f"{short_repr(text)} is not a move"
+            raise UnreadableMoveError(f"{fault}: {self.choices(rules)}") from None
+        except IllegalMoveError:
+            fault = f"{short_repr(text)} is off the board"
+            raise IllegalMoveError(f"{fault}: {self.choices(rules)}") from None
+        if rules.gravity or self.rows_from == "top":
+            return move
+        row, col = divmod(move, rules.cols)
+        return (rules.rows - 1 - row) * rules.cols + col
+
+    def _from_zero(self, number: re.Match[str]) -> str:
+        return str(int(number[0]) - self.count_from)
+
+    def choices(self, rules: Rules) -> str:
+        if has_numbered_cells(rules):
+            return f"the cells are {self.count_from} to {self.count_from + 8}"
+        noun, first = ("columns", "a") if rules.gravity else ("cells", "a1")
+        return f"the {noun} are {first} to {move_name(rules.move_count - 1, rules)}"
+
+
+DEFAULT_LABELS = MoveLabels()
+
+
+def has_numbered_cells(rules: Rules) -> bool:
+    return rules.cell_count == 9 and not rules.gravity

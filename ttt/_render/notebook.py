@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from ttt._formats.notation import notation_of
 from ttt._render.svg import AMBER, GREEN, GREY, RED, as_image, picture
 from ttt._render.text import move_label
 from ttt._runtime.checks import escaped
-from ttt.board import BaseBoard, notation_of
+from ttt.board import Board, last_cell_of
 
 _RESULTS = {1: ("win", GREEN), 0: ("draw", AMBER), -1: ("loss", RED), None: ("?", GREY)}
 _MOST_CELLS_IN_A_STRIP = 10_000  # about a megabyte
@@ -15,26 +16,26 @@ _MOST_CELLS_IN_A_STRIP = 10_000  # about a megabyte
 class Frame(NamedTuple):
     """A board with its last move, or with a `bad` move and the `good` ones."""
 
-    board: BaseBoard
+    board: Board
     caption: str
     last: int | None = None
     bad: int | None = None
     good: Sequence[int] = ()
 
 
-def board_svg(board: BaseBoard) -> str:
+def board_svg(board: Board) -> str:
     return picture(board, _pixels(board, 48, 560), {}, _numbers(board, board.legal_moves))
 
 
-def board_html(board: BaseBoard) -> str:
+def board_html(board: Board) -> str:
     return as_image(board_svg(board), notation_of(board))
 
 
-def moves_html(board: BaseBoard, moves: Mapping[int, tuple[int | None, int | None]]) -> str:
+def moves_html(board: Board, moves: Mapping[int, tuple[int | None, int | None]]) -> str:
     """Colour each move by its value, and give its plies where they are known."""
     fills, remarks = {}, {}
     for move, (value, plies) in moves.items():
-        cell = _cell_of(board, move)
+        cell = board.cell_of(move)
         result, fills[cell] = _RESULTS[value]
         remarks[cell] = f"{result} in {plies}" if value and plies else result
     drawing = picture(board, _pixels(board, 72, 720), fills, _numbers(board, moves), remarks)
@@ -42,13 +43,13 @@ def moves_html(board: BaseBoard, moves: Mapping[int, tuple[int | None, int | Non
     return _figure(board, drawing, caption)
 
 
-def game_html(boards: Sequence[BaseBoard], moves: Sequence[int]) -> str:
+def game_html(boards: Sequence[Board], moves: Sequence[int]) -> str:
     plays = enumerate(zip(boards[1:], moves, strict=True), 1)
     frames = [after_move(number, board, move) for number, (board, move) in plays]
     return strip_html(frames or [Frame(boards[0], "No moves yet")])
 
 
-def after_move(number: int, board: BaseBoard, move: int) -> Frame:
+def after_move(number: int, board: Board, move: int) -> Frame:
     return Frame(board, f"{number}. {board.turn.other} {move_label(board, move)}", last=move)
 
 
@@ -83,18 +84,18 @@ def table_html(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def _frame(frame: Frame) -> str:
-    board, variant = frame.board, frame.board.rules._geometry
-    fills = {_cell_of(board, move): GREEN for move in frame.good}
+    board = frame.board
+    fills = {board.cell_of(move): GREEN for move in frame.good}
     if frame.last is not None and not board.winner:
-        fills[variant.last_cell_of(board.state, frame.last)] = GREY
+        fills[last_cell_of(board, frame.last)] = GREY
     if frame.bad is not None:
-        fills[_cell_of(board, frame.bad)] = RED
-    labels = {cell: move_label(board, cell % variant.move_count) for cell in fills}
+        fills[board.cell_of(frame.bad)] = RED
+    labels = {cell: move_label(board, cell % board.rules.move_count) for cell in fills}
     drawing = picture(board, _pixels(board, 32, 300), fills, labels)
     return _figure(board, drawing, frame.caption)
 
 
-def _figure(board: BaseBoard, drawing: str, caption: str) -> str:
+def _figure(board: Board, drawing: str, caption: str) -> str:
     style = "max-width:18em;font-size:90%;overflow-wrap:anywhere"
     image = as_image(drawing, notation_of(board))
     return f'<div>{image}<div style="{style}">{text_html(caption)}</div></div>'
@@ -106,13 +107,9 @@ def _lines(text: str) -> str:
     return "<br>".join(escape(escaped(line)) for line in text.split("\n"))
 
 
-def _numbers(board: BaseBoard, moves: Iterable[int]) -> dict[int, str]:
-    return {_cell_of(board, move): str(move) for move in moves}
+def _numbers(board: Board, moves: Iterable[int]) -> dict[int, str]:
+    return {board.cell_of(move): str(move) for move in moves}
 
 
-def _cell_of(board: BaseBoard, move: int) -> int:
-    return board.rules._geometry.cell_of(board.state, move)
-
-
-def _pixels(board: BaseBoard, usual: int, widest: int) -> int:
+def _pixels(board: Board, usual: int, widest: int) -> int:
     return min(usual, widest // max(board.rules.rows, board.rules.cols))

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ttt.board import BaseBoard, cells_of
+from ttt.board import Board, cells_of
 
 _PAPER, _WON, _GRID = (255, 255, 255), (200, 240, 200), (136, 136, 136)
 _X_INK, _O_INK = (204, 51, 51), (34, 102, 187)
@@ -13,7 +13,7 @@ _USUAL_SIDE, _SMALLEST_CELL = 384, 20
 _RADIUS, _STROKE = 0.27, 0.05  # as parts of a cell's side
 
 
-def pixels(board: BaseBoard, height: int | None = None) -> NDArray[np.uint8]:
+def pixels(board: Board, height: int | None = None) -> NDArray[np.uint8]:
     """Return ``(height, width, 3)`` pixels. By default both are even, as video encoders need."""
     rows, cols = board.rules.rows, board.rules.cols
     height = height or rows * max(_USUAL_SIDE // max(rows, cols) // 2 * 2, _SMALLEST_CELL)

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from ttt.board import BaseBoard, cells_of, notation_of
+from ttt._formats.notation import notation_of
+from ttt.board import Board, cells_of
 from ttt.player import Player
 
 GREEN, AMBER, RED, GREY = "#b2ebc7", "#f8e4a9", "#f9bebe", "#dfdfdf"
@@ -12,7 +13,7 @@ _SIDE, _INSET = 48, 12  # of a cell, in the picture's own units
 
 
 def picture(
-    board: BaseBoard,
+    board: Board,
     pixels: int,
     fills: Mapping[int, str],
     labels: Mapping[int, str],

@@ -1,29 +1,65 @@
-"""Boards and moves in plain text."""
+"""Boards in plain text, labelled to match the names of their moves."""
 
+from collections.abc import Mapping, Sequence
 from itertools import zip_longest
-from string import ascii_lowercase
 
-from ttt._formats import moves
-from ttt.board import BaseBoard, rows_of
-
-_MOST_NUMBERED_CELLS = 9
+from ttt._formats.moves import DEFAULT_LABELS, MoveLabels, has_numbered_cells
+from ttt.board import Board, cells_of
 
 
-def move_label(board: BaseBoard, move: int) -> str:
-    """Return a move's number, or where cells are too many to count along, a name such as h8."""
-    return str(move) if _is_numbered(board) else moves.move_name(move, board.rules)
+def move_label(board: Board, move: int, labels: MoveLabels = DEFAULT_LABELS) -> str:
+    return labels.label(move, board.rules)
 
 
-def beside(board: BaseBoard, remarks: str) -> str:
-    """Return a diagram with lines of text at its right, labelled to match `move_label`."""
-    rows = list(map(" ".join, rows_of(board)))
-    if not _is_numbered(board):
-        rows.insert(0, " ".join(ascii_lowercase[: board.rules.cols]))
-        if not board.rules.gravity:
-            rows = [f"{number or '':2} {row}" for number, row in enumerate(rows)]
-    lines = zip_longest(rows, remarks.splitlines(), fillvalue="")
-    return "\n".join(f"  {row:{len(rows[0])}}    {remark}".rstrip() for row, remark in lines)
+def diagram(
+    board: Board, labels: MoveLabels = DEFAULT_LABELS, signs: Mapping[int, str] | None = None
+) -> str:
+    """Draw a board. On 3×3 a free cell shows its number, and elsewhere the edges have labels.
+
+    `signs` replaces what some cells show, with one character each.
+    """
+    rules = board.rules
+    cells = [".XO"[mark] for mark in cells_of(board)]
+    if has_numbered_cells(rules):
+        for cell in board.legal_moves:
+            cells[cell] = labels.label(cell, rules)
+    for cell, sign in (signs or {}).items():
+        cells[cell] = sign
+    rows = [cells[start : start + rules.cols] for start in range(0, len(cells), rules.cols)]
+    if has_numbered_cells(rules):
+        return "\n".join(map(" ".join, rows))
+
+    numbers = [""] * rules.rows if rules.gravity else labels.row_labels(rules)
+    height, letters = rules.rows // rules.layers, labels.column_labels(rules)
+    layers = [
+        _labelled(rows[top : top + height], letters, numbers[top : top + height], rules.block_size)
+        for top in range(0, rules.rows, height)
+    ]
+    return "\n".join("    ".join(parts).rstrip() for parts in zip(*layers, strict=True))
 
 
-def _is_numbered(board: BaseBoard) -> bool:
-    return board.rules.cell_count <= _MOST_NUMBERED_CELLS and not board.rules.gravity
+def _labelled(
+    rows: Sequence[Sequence[str]], letters: Sequence[str], numbers: Sequence[str], block: int | None
+) -> list[str]:
+    """Return the lines of one layer, with grid lines between its blocks."""
+    width, side = max(map(len, numbers)), block or max(len(rows), len(letters))
+
+    def line(number: str, cells: Sequence[str], between: str) -> str:
+        blocks = (" ".join(cells[start : start + side]) for start in range(0, len(cells), side))
+        margin = number.rjust(width) + " " if width else ""
+        return margin + between.join(blocks)
+
+    lines = [line("", letters, "   ")]
+    for place, (number, cells) in enumerate(zip(numbers, rows, strict=True)):
+        if place and place % side == 0:
+            rule = line("", "-" * len(cells), "-+-")
+            lines.append(rule.strip().replace(" ", "-").rjust(len(rule)))
+        lines.append(line(number, cells, " | "))
+    return lines
+
+
+def beside(board: Board, remarks: str, labels: MoveLabels = DEFAULT_LABELS) -> str:
+    """Return a diagram with lines of text at its right."""
+    rows = (str(board) if has_numbered_cells(board.rules) else diagram(board, labels)).splitlines()
+    lines, width = zip_longest(rows, remarks.splitlines(), fillvalue=""), max(map(len, rows))
+    return "\n".join(f"  {row:{width}}    {remark}".rstrip() for row, remark in lines)

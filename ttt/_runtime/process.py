@@ -16,16 +16,6 @@ def is_terminal(stream: TextIO) -> bool:
     return stream.isatty() and not (sys.platform == "win32" and stream.seekable())
 
 
-def has_screen() -> bool:
-    if not (is_terminal(sys.stdin) and is_terminal(sys.stdout)):
-        return False
-    try:
-        from ttt.tui._loop import can_draw
-    except ImportError:  # this Python has no curses
-        return False
-    return can_draw()
-
-
 @contextmanager
 def signals_as_exits() -> Iterator[None]:
     """Unwind on a fatal signal, so that the terminal is restored and an outside engine ended."""

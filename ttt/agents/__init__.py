@@ -18,7 +18,8 @@ from ttt.agents.networks import BatchedAgent as BatchedAgent
 from ttt.agents.networks import batched
 from ttt.agents.programs import gomocup
 from ttt.agents.protocol import Agent
-from ttt.rules import STANDARD, Rules, as_rules, is_solvable
+from ttt.backends.fast_paths import is_solvable
+from ttt.rules import STANDARD, Rules, as_rules
 
 __all__ = [
     "Evaluation",

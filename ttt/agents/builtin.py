@@ -20,10 +20,19 @@ from ttt.agents.protocol import (
     read_policy,
 )
 from ttt.backends import chosen
+from ttt.backends.fast_paths import require_solvable
 from ttt.backends.lookahead import Lookahead
-from ttt.board import Board, ai_move, cached_on_3x3, cells_of, require_unfinished, x_first_state
+from ttt.board import (
+    Board,
+    ai_move,
+    cached_on_3x3,
+    cells_of,
+    completing_moves,
+    require_unfinished,
+    x_first_state,
+)
 from ttt.player import Player
-from ttt.rules import STANDARD, require_solvable, require_standard
+from ttt.rules import STANDARD, require_standard
 from ttt.solver import solve
 from ttt.states import unpacked
 
@@ -41,7 +50,7 @@ def _weigh_classic(board: Board) -> Weights:
 def _weigh_varied(board: Board) -> Weights:
     require_standard(board.rules, "the classic AI", "the agent 'hard'")
     for side in (board.turn, board.turn.other):
-        if completing := list(board.rules._geometry.winning_moves(board.state, side)):
+        if completing := list(completing_moves(board, side)):
             return dict.fromkeys(completing, 1)
     scores = core.priority_grid(board.state)
     return _highest({cell: scores[cell] for cell in board.legal_moves})

@@ -1,8 +1,8 @@
 """Where an agent or a game went wrong: audits, reviews and puzzles."""
 
-from ttt.auditing._audit import audit
 from ttt.auditing._puzzles import puzzles
-from ttt.auditing._report import Audit, Blunder, Failure, Odds, SideAudit
+from ttt.auditing.audits import audit
+from ttt.auditing.report import Audit, Blunder, Failure, Odds, SideAudit
 from ttt.auditing.reviews import Review, Verdict, review
 
 __all__ = [

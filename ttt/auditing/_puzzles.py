@@ -5,10 +5,11 @@ from random import Random
 from ttt._runtime.checks import at_least, optional_seed, short_repr
 from ttt._runtime.control import as_step
 from ttt.agents import careless
-from ttt.auditing._questions import exam_for
-from ttt.board import Board
+from ttt.auditing.questions import exam_for
+from ttt.backends.fast_paths import require_solvable
+from ttt.board import Board, completing_moves
 from ttt.player import Player
-from ttt.rules import STANDARD, Rules, as_rules, require_solvable
+from ttt.rules import STANDARD, Rules, as_rules
 from ttt.solver.choice import solver_for
 
 # Work, unlike time, lets a seed decide the puzzles. Each stays quick to grade, too.
@@ -94,7 +95,7 @@ def _any_puzzle(boards: list[Board], tried: set[Board], random: Random) -> Board
 
 def _has_threat(board: Board) -> bool:
     """Return whether either side could complete a line with its next move."""
-    return any([*board.rules._geometry.winning_moves(board.state, side)] for side in Player)
+    return any([*completing_moves(board, side)] for side in Player)
 
 
 def _choice_matters(board: Board) -> bool:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
-from ttt.rules import Rules
+from ttt.geometry import free_cells
+from ttt.referee import line_index
+from ttt.rules import Rules, cell_for_move
 from ttt.states import O, X, packed
 
 _GROWTH = 3  # how much each mark adds to the pull of an open line
@@ -12,11 +14,11 @@ class Lookahead:
     """Kept up move by move."""
 
     def __init__(self, rules: Rules, cells: bytes) -> None:
-        self._rules, self._geometry = rules, rules._geometry
+        self._rules, self._index = rules, line_index(rules)
         self._cells, self._state = bytearray(cells), packed(cells)
         self._promise = {cell: 1 for cell, mark in enumerate(cells) if not mark}
         self._completions: dict[int, set[int]] = {X: set(), O: set()}  # of k or more in a row
-        self._count(self._geometry.lines(), +1)
+        self._count(self._index.lines, +1)
 
     def promises(self, mover: int) -> dict[int, int]:
         """Return, for each legal move, 1 and the pull of the open lines through its cell.
@@ -25,24 +27,26 @@ class Lookahead:
         """
         if not self._rules.gravity:
             return self._promise
-        variant, dangers = self._geometry, self._completions[mover ^ (X | O)]
-        cells = {m: variant.cell_of(self._state, m) for m in variant.legal_moves(self._state)}
-        return {m: 1 if c - variant.cols in dangers else self._promise[c] for m, c in cells.items()}
+        rules, dangers = self._rules, self._completions[mover ^ (X | O)]
+        cells = {
+            m: cell_for_move(rules, self._state, m) for m in free_cells(self._state, rules.cols)
+        }
+        return {m: 1 if c - rules.cols in dangers else self._promise[c] for m, c in cells.items()}
 
     def winning_moves(self, player: int) -> list[int]:
         if not self._completions[player]:
             return []
-        variant, state = self._geometry, self._state
+        rules, state = self._rules, self._state
         return [
-            cell % variant.move_count
+            cell % rules.move_count
             for cell in sorted(self._completions[player] & self._promise.keys())
-            if variant.cell_of(state, cell % variant.move_count) == cell
-            and variant.line_through(state | player << 2 * cell, player, cell)
+            if cell_for_move(rules, state, cell % rules.move_count) == cell
+            and self._index.line_through(state | player << 2 * cell, player, cell)
         ]
 
     def play(self, move: int, player: int) -> None:
-        lines, cell = self._geometry.lines(), self._geometry.cell_of(self._state, move)
-        crossing = [lines[number] for number in self._geometry.lines_through()[cell]]
+        lines, cell = self._index.lines, cell_for_move(self._rules, self._state, move)
+        crossing = [lines[number] for number in self._index.through[cell]]
         self._count(crossing, -1)
         self._cells[cell] = player
         self._state |= player << 2 * cell

@@ -24,8 +24,8 @@ from ttt.batch._answers import (  # noqa: E402
     value,
 )
 from ttt.batch._games import games  # noqa: E402
-from ttt.batch._stepping import SelfPlay, Step, observe, play  # noqa: E402
 from ttt.batch._symmetries import symmetries  # noqa: E402
+from ttt.batch.stepping import SelfPlay, Step, observe, play  # noqa: E402
 
 __all__ = [
     "SelfPlay",

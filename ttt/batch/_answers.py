@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from ttt._runtime.control import Deadline
 from ttt.backends.chosen import bulk, core
 from ttt.backends.common import REFUSED
-from ttt.batch._arrays import Array, States, integers, run
-from ttt.batch._storage import PACKED, check_cells, position_table, read_states
+from ttt.batch.arrays import Array, States, integers, run
+from ttt.batch.storage import PACKED, check_cells, position_table, read_states
 from ttt.board import Board, x_first_state
 from ttt.player import Player, as_player
 from ttt.rules import Rules, require_standard

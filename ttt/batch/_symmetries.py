@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ttt.batch._arrays import Array
+from ttt.batch.arrays import Array
+from ttt.referee import symmetries_of
 from ttt.rules import STANDARD, Rules, as_rules
 
 
@@ -20,18 +21,18 @@ def symmetries(
     >>> observations.shape, masks.argmin(axis=1).tolist()
     ((8, 3, 3, 2), [0, 2, 6, 8, 0, 6, 2, 8])
     """
-    variant = as_rules(rules)._geometry
+    rules = as_rules(rules)
     planes, by_move = np.asarray(observations), np.asarray(policies)
     if planes.shape[-3:] != (rules.rows, rules.cols, 2):
         wanted = f"(..., {rules.rows}, {rules.cols}, 2) under {rules}"
         raise ValueError(f"observations must have the shape {wanted}, not {planes.shape}")
     leading = planes.shape[:-3]
-    if by_move.shape != (*leading, variant.move_count):
-        wanted = f"{(*leading, variant.move_count)} under {rules}"
+    if by_move.shape != (*leading, rules.move_count):
+        wanted = f"{(*leading, rules.move_count)} under {rules}"
         raise ValueError(f"policies must have the shape {wanted}, not {by_move.shape}")
 
-    by_cell, turns = planes.reshape(*leading, variant.size, 2), variant.symmetries()
+    by_cell, turns = planes.reshape(*leading, rules.cell_count, 2), symmetries_of(rules)
     return (
         np.stack([by_cell.take(cells, axis=-2).reshape(planes.shape) for cells in turns]),
-        np.stack([by_move.take(cells[: variant.move_count], axis=-1) for cells in turns]),
+        np.stack([by_move.take(cells[: rules.move_count], axis=-1) for cells in turns]),
     )

@@ -13,6 +13,7 @@ from ttt._formats.boards import EITHER
 from ttt._formats.boards.marks import Marks
 from ttt._formats.tables.readers import Options
 from ttt._runtime.checks import short_repr
+from ttt.backends.fast_paths import is_solvable
 from ttt.board import Board
 from ttt.cli._answers import Answer, as_csv, as_json, as_text, columns, picture
 from ttt.cli._arguments import Parser, chosen_rules, count, seconds, size
@@ -20,7 +21,7 @@ from ttt.cli._input import answer_each, options_of, read_typed
 from ttt.cli._output import progress, status_line, warn_of_time
 from ttt.player import Player, as_player
 from ttt.proof import prove
-from ttt.rules import STANDARD, is_solvable
+from ttt.rules import STANDARD
 from ttt.solver import analyze, is_quick_to_solve, may_take_long, solution_from, solve
 from ttt.solver.choice import LEAST_MEMORY
 

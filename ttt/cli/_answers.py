@@ -6,9 +6,9 @@ from string import ascii_lowercase
 from typing import TYPE_CHECKING, NamedTuple
 
 from ttt._formats.moves import cell_name
+from ttt.backends.fast_paths import is_solvable
 from ttt.board import Board
 from ttt.player import Player
-from ttt.rules import is_solvable
 from ttt.solver import Outcome, result_for
 
 if TYPE_CHECKING:

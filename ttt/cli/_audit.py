@@ -14,14 +14,15 @@ from ttt._runtime.tasks import cores, results_of
 from ttt.agents.asking import find_agent, interrupted_at, require_able
 from ttt.agents.protocol import brief, policy_of
 from ttt.auditing import Audit, puzzles
-from ttt.auditing._audit import graded, run_audit
-from ttt.auditing._questions import PositionSet, exam_for
-from ttt.auditing._report import FORMAT_ADVICE, always_fails_alike, members_of
+from ttt.auditing.audits import graded, run_audit
+from ttt.auditing.questions import PositionSet, exam_for
+from ttt.auditing.report import FORMAT_ADVICE, always_fails_alike, members_of
+from ttt.backends.fast_paths import MOST_SOLVABLE_CELLS, is_solvable
 from ttt.board import Board
 from ttt.cli._arguments import Parser, chosen_rules, count, player
 from ttt.cli._bots import HELP, BotLoader, add_bot_options, expanded
 from ttt.cli._output import complain, progress, status_line
-from ttt.rules import MOST_SOLVABLE_CELLS, Rules, is_solvable
+from ttt.rules import Rules
 
 _COLUMNS = ("Accuracy", "Exploitability", "Blunders", "Errors")
 

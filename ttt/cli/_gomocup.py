@@ -24,11 +24,13 @@ from ttt.agents.programs import (
     point_of,
 )
 from ttt.backends.common import Search
+from ttt.backends.fast_paths import is_solvable
 from ttt.board import Board
 from ttt.cli._arguments import Parser
 from ttt.errors import InvalidBoardError
 from ttt.player import Player
-from ttt.rules import LONGEST_SIDE, Rules, is_solvable
+from ttt.referee import line_index
+from ttt.rules import LONGEST_SIDE, Rules
 from ttt.solver.choice import LEAST_MEMORY
 from ttt.states import packed
 
@@ -198,7 +200,7 @@ class _Brain:
 
 def _move_for(cells: bytes, rules: Rules, search: Search, effort: SearchLimits) -> int:
     state, seed = packed(cells), SystemRandom().getrandbits(64)
-    if all(cells) or any(any(rules._geometry.full_lines(state, side)) for side in Player):
+    if all(cells) or line_index(rules).first_full_line(state):
         raise ValueError("the game is over")
     first = _OWN if cells.count(_OWN) == cells.count(_OTHER) else _OTHER
     try:

@@ -8,19 +8,20 @@ from contextlib import nullcontext
 from ttt._hosting.loader import is_bot
 from ttt._runtime.checks import short_repr
 from ttt._runtime.control import Deadline
-from ttt._runtime.process import errors_off_the_screen, has_screen, signals_as_exits, without_input
+from ttt._runtime.process import errors_off_the_screen, is_terminal, signals_as_exits, without_input
 from ttt.agents.asking import find_agent
 from ttt.agents.engines import engine
+from ttt.backends.fast_paths import MOST_SOLVABLE_CELLS
 from ttt.board import Board, require_unfinished
 from ttt.cli._arguments import Parser, first_board, player, seconds
 from ttt.cli._bots import HELP, BotLoader, add_bot_options
 from ttt.game import Game
 from ttt.player import Player
-from ttt.rules import MOST_SOLVABLE_CELLS, Rules, variant_name
-from ttt.tui._command_match import HUMAN, CommandMatch, Save, builtin_opponents, read_save
-from ttt.tui._line_mode import play_lines
-from ttt.tui._match import THINKING_SECONDS, default_opponent
-from ttt.tui._numbering import NUMBERINGS, Numbering
+from ttt.rules import Rules, variant_name
+from ttt.tui.command_match import HUMAN, CommandMatch, Save, builtin_opponents, read_save
+from ttt.tui.line_mode import play_lines
+from ttt.tui.match import THINKING_SECONDS, default_opponent
+from ttt.tui.numbering import NUMBERINGS, Numbering
 
 
 def configure(parser: Parser) -> None:
@@ -139,9 +140,19 @@ def _check_opponent(name: str, rules: Rules) -> None:
     raise ValueError(f"{fault}; choose from {', '.join(builtin_opponents(rules))}")
 
 
+def has_screen() -> bool:
+    if not (is_terminal(sys.stdin) and is_terminal(sys.stdout)):
+        return False
+    try:
+        from ttt.tui.loop import can_draw
+    except ImportError:  # this Python has no curses
+        return False
+    return can_draw()
+
+
 def _play_on_screen(match: CommandMatch) -> None:
-    from ttt.tui._command_view import CommandView
-    from ttt.tui._loop import full_screen, run_view
+    from ttt.tui.command_view import CommandView
+    from ttt.tui.loop import full_screen, run_view
 
     with full_screen() as screen:
         run_view(CommandView(screen, match))

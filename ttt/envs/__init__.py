@@ -17,12 +17,12 @@ _require_extra(__name__, "rl", "gymnasium", "pettingzoo", "numpy")
 import gymnasium as _gymnasium  # noqa: E402
 import pettingzoo as _pettingzoo  # noqa: E402
 
-from ttt.envs._aec import TicTacToeAECEnv as TicTacToeAECEnv  # noqa: E402
-from ttt.envs._aec import aec_env  # noqa: E402
-from ttt.envs._opponent import Opponent as Opponent  # noqa: E402
-from ttt.envs._single import TicTacToeEnv as TicTacToeEnv  # noqa: E402
-from ttt.envs._streams import Streams as Streams  # noqa: E402
-from ttt.envs._vector import TicTacToeVectorEnv as TicTacToeVectorEnv  # noqa: E402
+from ttt.envs.aec import TicTacToeAECEnv as TicTacToeAECEnv  # noqa: E402
+from ttt.envs.aec import aec_env  # noqa: E402
+from ttt.envs.opponent import Opponent as Opponent  # noqa: E402
+from ttt.envs.single import TicTacToeEnv as TicTacToeEnv  # noqa: E402
+from ttt.envs.streams import Streams as Streams  # noqa: E402
+from ttt.envs.vector import TicTacToeVectorEnv as TicTacToeVectorEnv  # noqa: E402
 
 __all__ = ["aec_env"]
 

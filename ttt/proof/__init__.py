@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from ttt._runtime.control import Deadline
 from ttt.backends.common import Buffer
 from ttt.backends.threads import share, usable_cores
-from ttt.board import Board, as_board
+from ttt.board import Board, as_board, completing_moves
 from ttt.errors import OutOfReachError
 from ttt.player import Player
 from ttt.rules import STANDARD, Rules
@@ -157,6 +157,6 @@ def _persist(attempt: Callable[[], _Verdict], deadline: Deadline) -> _Verdict:
 def proof_of(board: Board, verdict: _Verdict, nodes: int) -> Proof:
     winner, move = verdict
     if move is None:  # every move loses, but a block is better advice than losing at once
-        blocks = board.rules._geometry.winning_moves(board.state, board.turn.other)
+        blocks = completing_moves(board, board.turn.other)
         move = next(blocks, board.legal_moves[0])
     return Proof(winner, move, nodes)

@@ -11,11 +11,12 @@ from ttt._runtime.files import replacing
 from ttt.backends.chosen import certifier
 from ttt.backends.chosen import prover as plain
 from ttt.backends.common import Reply
+from ttt.backends.fast_paths import require_solvable
 from ttt.board import Board, as_board
 from ttt.errors import InvalidBoardError
 from ttt.player import Player
 from ttt.proof import Proof, proof_of
-from ttt.rules import Rules, require_plain, require_solvable
+from ttt.rules import Rules, require_plain
 from ttt.solver.choice import checked_limits
 from ttt.solver.search import DEFAULT_MEMORY, Searcher, bitboards
 

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from ttt.backends.fast_paths import is_solvable, require_solvable
 from ttt.board import Board, as_board, require_unfinished
-from ttt.rules import is_solvable, require_solvable
 from ttt.solver._tables import Tables
 from ttt.solver._tables import best_moves as _best_moves
 from ttt.solver._tables import solutions as _solutions

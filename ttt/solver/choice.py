@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, overload
 
 from ttt._runtime.checks import at_least
-from ttt.rules import STANDARD, Rules, is_solvable
+from ttt.backends.fast_paths import is_solvable
+from ttt.rules import STANDARD, Rules
 from ttt.solver._tables import Tables
 
 if TYPE_CHECKING:

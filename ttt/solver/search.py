@@ -8,10 +8,12 @@ from typing import Protocol
 from ttt._runtime.control import checkpoint
 from ttt.backends.chosen import connect4, prover
 from ttt.backends.common import Buffer
+from ttt.backends.fast_paths import MOST_SOLVABLE_CELLS
 from ttt.backends.threads import usable_cores
 from ttt.board import Board, cells_of
 from ttt.player import Player
-from ttt.rules import MOST_SOLVABLE_CELLS, Rules
+from ttt.referee import symmetries_of
+from ttt.rules import Rules, central_move
 from ttt.solver.results import Outcome
 
 NO_LIMIT = MOST_SOLVABLE_CELLS
@@ -77,7 +79,7 @@ class Searcher:
             return board.turn, move
         if not board.state and not self.an_extra_mark_can_harm:
             # Whoever begins cannot win, and the opponent would be beginning a mark behind.
-            return None, board.rules._geometry.central_move()
+            return None, central_move(board.rules)
         if (move := self.saving_move(board)) is not None:
             return None, move
         return board.turn.other, None
@@ -177,7 +179,7 @@ def mirrored_moves(board: Board) -> list[list[int]]:
     marks = cells_of(board)
     mirrors = [
         cells
-        for cells in board.rules._geometry.symmetries()
+        for cells in symmetries_of(board.rules)
         if all(marks[old] == mark for old, mark in zip(cells, marks, strict=True))
     ]
     groups: dict[int, list[int]] = {}

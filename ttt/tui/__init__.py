@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 __all__ = ["GameView", "run"]
 
 if TYPE_CHECKING:
-    from ttt.tui._loop import run
-    from ttt.tui._view import GameView
+    from ttt.tui.loop import run
+    from ttt.tui.view import GameView
 else:
     # Line mode lives in this package too, and must load where curses does not.
     def __getattr__(name: str) -> object:
@@ -22,8 +22,8 @@ else:
             raise ImportError(
                 f"ttt.tui.{name} needs the curses module; on Windows, pip install windows-curses"
             ) from error
-        from ttt.tui._loop import run
-        from ttt.tui._view import GameView
+        from ttt.tui.loop import run
+        from ttt.tui.view import GameView
 
         globals().update(GameView=GameView, run=run)
         return globals()[name]

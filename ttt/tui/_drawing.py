@@ -8,8 +8,8 @@ from ttt.rules import Rules
 from ttt.tui._canvas import Canvas, ColorPair, longest_within, width_of
 from ttt.tui._grid import paint_board, side_style
 from ttt.tui._layout import Box, Layout
-from ttt.tui._match import Match
 from ttt.tui._scene import Scene
+from ttt.tui.match import Match
 
 _WIDEST_SCORE = 22
 _ROOMY_PANE_HEIGHT = 12

@@ -7,7 +7,7 @@ from ttt.errors import IllegalMoveError
 from ttt.rules import STANDARD
 from ttt.tui._hints import RESULTS
 from ttt.tui._job import Job
-from ttt.tui._match import Match
+from ttt.tui.match import Match
 
 if TYPE_CHECKING:
     from ttt.auditing import Verdict

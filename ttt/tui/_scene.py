@@ -4,9 +4,10 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ttt.board import Board
+from ttt.rules import cell_for_move
 from ttt.tui._canvas import ColorPair
 from ttt.tui._hints import Hint
-from ttt.tui._match import Match
+from ttt.tui.match import Match
 
 
 class Scene(NamedTuple):
@@ -30,4 +31,4 @@ class Scene(NamedTuple):
 
 def cell_for(board: Board, move: int) -> int:
     """Return where to show a move: where its mark would go, or on the mark that is in its way."""
-    return move if board[move] else board.rules._geometry.cell_of(board.state, move)
+    return move if board[move] else cell_for_move(board.rules, board.state, move)

@@ -139,8 +139,7 @@ class Reader:
 
     def _board(self, source: object, k: int | None, first: Player | str | None) -> Board:
         _, _, marks, _, gravity, exactly, *_ = self.options
-        state, rules, first = read_board(source, k, first, marks, self._expected, gravity, exactly)
-        return Board.from_state(state, rules, first=first)
+        return read_board(source, k, first, marks, self._expected, gravity, exactly)
 
     def _settings(self, k: Any = None, first: Any = None) -> tuple[int | None, Player | str | None]:
         options, number, player = self.options, whole_number(k), None

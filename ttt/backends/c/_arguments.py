@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from ttt.backends.c._native import ffi, lib
 from ttt.backends.common import Buffer
-from ttt.rules import Rules, fields_of
+from ttt.backends.fast_paths import serves
+from ttt.rules import Rules
 
 FLOAT = ffi.typeof("float[]")
 INT8 = ffi.typeof("int8_t[]")
@@ -36,7 +37,10 @@ def require_memory(allocated: object) -> None:
 
 @lru_cache(64)
 def c_rules(rules: Rules) -> object:
-    """Every field goes by its name, so one that ``ttt_rules`` lacks is an error, and not lost."""
-    struct = ffi.new("ttt_rules *", fields_of(rules))
+    """C would take any other rules for the plain game, so they stop here."""
+    if not serves("grid", rules):
+        raise ValueError(f"the C code does not know the game {rules}")
+    names = "rows", "cols", "k", "gravity", "exactly"
+    struct = ffi.new("ttt_rules *", {name: getattr(rules, name) for name in names})
     lib.ttt_rules_init(struct)
     return struct

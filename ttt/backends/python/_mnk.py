@@ -8,9 +8,11 @@ from math import prod
 from ttt.backends.common import Buffer, Skill, random_at
 from ttt.backends.lookahead import Lookahead
 from ttt.errors import InvalidBoardError
+from ttt.geometry import free_cells
 from ttt.player import Player
 from ttt.reachability import require_reachable
-from ttt.rules import Rules
+from ttt.referee import line_index
+from ttt.rules import Rules, cell_for_move
 from ttt.states import DRAW, NONE, O, X, packed
 
 STEPS_PER_SLICE = 1 << 12
@@ -61,7 +63,7 @@ def play(rules: Rules, states: Buffer, actions: Buffer, following: Buffer) -> bo
     for action, (place, cells) in zip(memoryview(actions), _boards(rules, states), strict=True):
         if not 0 <= action < rules.move_count or cells[action] or _result(rules, cells):
             return False
-        following[place.start + rules._geometry.cell_of(packed(cells), action)] = _mover(cells)
+        following[place.start + cell_for_move(rules, packed(cells), action)] = _mover(cells)
     return True
 
 
@@ -82,7 +84,7 @@ def step(rules: Rules, forfeit: bool, *arrays: Buffer) -> bool:
     observations, masks, following, final_states = map(
         _bytes, (observations, masks, following, final_states)
     )
-    variant, width = rules._geometry, rules.move_count
+    lines, width = line_index(rules), rules.move_count
     for i, (place, before) in enumerate(_boards(rules, states)):
         action, cells, mover = int(actions[i]), bytearray(before), _mover(before)
         if not 0 <= action < width or (cells[action] and not forfeit):
@@ -90,8 +92,8 @@ def step(rules: Rules, forfeit: bool, *arrays: Buffer) -> bool:
         reward = -1
         if not cells[action]:
             state = packed(cells)
-            cells[cell := variant.cell_of(state, action)] = mover
-            reward = bool(variant.line_through(state | mover << 2 * cell, mover, cell))
+            cells[cell := cell_for_move(rules, state, action)] = mover
+            reward = bool(lines.line_through(state | mover << 2 * cell, mover, cell))
         rewards[i], done[i] = reward, bool(reward) or NONE not in cells
         final_states[place] = cells
         following[place] = shown = bytes(len(cells) if done[i] else cells)
@@ -101,14 +103,14 @@ def step(rules: Rules, forfeit: bool, *arrays: Buffer) -> bool:
 
 
 def _random_game(rules: Rules, cells: bytes, mover: int, key: int) -> tuple[list[int], int]:
-    variant, state, played = rules._geometry, packed(cells), []
-    bag = list(variant.legal_moves(state))
+    lines, state, played = line_index(rules), packed(cells), []
+    bag = list(free_cells(state, rules.move_count))
     for left in range(cells.count(NONE), 0, -1):
         drawn = (random_at(key, left) >> 32) * len(bag) >> 32
         played.append(move := bag[drawn])
-        cell = variant.cell_of(state, move)
+        cell = cell_for_move(rules, state, move)
         state |= mover << 2 * cell
-        if variant.line_through(state, mover, cell):
+        if lines.line_through(state, mover, cell):
             return played, mover
         if cell == move:
             bag[drawn] = bag[-1]
@@ -151,7 +153,7 @@ def _result(rules: Rules, cells: bytes, strict: bool = True) -> int:
             require_reachable(state, rules, Player.X)
     except InvalidBoardError:
         return -1
-    winners = (side for side in (X, O) if any(rules._geometry.full_lines(state, side)))
+    winners = (side for side in (X, O) if any(line_index(rules).full_lines(state, side)))
     return next(winners, NONE if NONE in cells else DRAW)
 
 

@@ -22,7 +22,7 @@ class Prover:
         require_plain(rules, "the prover")
         self.nodes = 0  # the positions examined by all of its searches
         self.move: int | None = None
-        self._lines = [sum(1 << cell for cell in line) for line in rules._geometry.lines()]
+        self._lines = [sum(1 << cell for cell in line) for line in rules.lines()]
         self._size = rules.cell_count
         self._capacity = _entries_within(memory)
         self._table: dict[tuple[int, int, bool, int | None], int | None] = {}

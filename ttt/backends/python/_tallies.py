@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from functools import lru_cache
 
+from ttt.referee import line_index
 from ttt.rules import Rules
 
 _WORTH_BY_MARKS_LACKING = (0, 60, 30, 8)
@@ -14,7 +15,7 @@ class Tallies:
 
     def __init__(self, rules: Rules, cells: bytes, mover: int) -> None:
         self._k = rules.k
-        self._lines, self._through = rules._geometry.lines(), rules._geometry.lines_through()
+        self._lines, self._through = line_index(rules).lines, line_index(rules).through
         self._beside = _lines_beside(rules)
         self._worth = [_worth(self._k - marks) for marks in range(1, self._k + 1)]
         self._marks = {side: [0] * len(self._lines) for side in (1, 2)}
@@ -130,7 +131,7 @@ def _lines_beside(rules: Rules) -> list[list[int]]:
     """Return, for each cell, the lines that a mark there would make too long to win."""
     found: list[list[int]] = [[] for _ in range(rules.rows * rules.cols)]
     if rules.exactly:
-        lines = rules._geometry.lines()
+        lines = line_index(rules).lines
         by_head = {line[:-1]: place for place, line in enumerate(lines)}
         for place, line in enumerate(lines):
             if (following := by_head.get(line[1:])) is not None:

@@ -11,9 +11,9 @@ from ttt._runtime.tasks import results_of
 from ttt.agents.asking import Response, find_agent, interrupted_at, responses_of
 from ttt.agents.networks import BatchedAgent
 from ttt.agents.protocol import Agent, policy_of
-from ttt.auditing._questions import PositionSet, exam_for
-from ttt.auditing._report import Audit, Blunder, Failure, Odds, SideAudit
 from ttt.auditing._strategy import Strategy
+from ttt.auditing.questions import PositionSet, exam_for
+from ttt.auditing.report import Audit, Blunder, Failure, Odds, SideAudit
 from ttt.board import Board
 from ttt.player import Player, as_player
 

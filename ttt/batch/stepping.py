@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from ttt._formats.moves import as_move
 from ttt._runtime.checks import at_least, short_repr
-from ttt.batch._arrays import SLICE, Array, States, as_buffer, integers, run
-from ttt.batch._storage import Storage, read_states, storage_of
+from ttt.batch.arrays import SLICE, Array, States, as_buffer, integers, run
+from ttt.batch.storage import Storage, read_states, storage_of
 from ttt.board import Board
 from ttt.player import Player
 from ttt.rules import STANDARD, Rules, as_rules
@@ -162,10 +162,10 @@ def as_actions(actions: ArrayLike, n: int) -> Array:
 def advance(storage: Storage, states: Array, moves: Array, forfeit: bool) -> Step:
     """Return the step from contiguous states that are known to be reachable and unfinished."""
     # On a thousand games, the Python here takes about as long as the kernel.
-    n, shape, dtype, variant = len(states), states.shape, states.dtype, storage.rules._geometry
+    n, shape, dtype, rules = len(states), states.shape, states.dtype, storage.rules
     arrays = (
-        np.empty((n, variant.rows, variant.cols, 2), _INT8),
-        np.empty((n, variant.move_count), _INT8),
+        np.empty((n, rules.rows, rules.cols, 2), _INT8),
+        np.empty((n, rules.move_count), _INT8),
         np.empty(shape, dtype),
         np.empty(n, _FLOAT32),
         np.empty(n, _BOOL),

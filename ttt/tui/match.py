@@ -11,14 +11,14 @@ from ttt.agents.asking import find_agent
 from ttt.agents.builtin import builtin_name
 from ttt.agents.engines import Engine, Evaluation
 from ttt.agents.protocol import Agent, read_move
-from ttt.board import Board
+from ttt.board import Board, last_cell_of
 from ttt.errors import IllegalMoveError
 from ttt.game import Game
 from ttt.player import Player, as_player
 from ttt.rules import STANDARD, Rules
 from ttt.tui._hints import RESULTS
 from ttt.tui._job import Job
-from ttt.tui._numbering import Numbering
+from ttt.tui.numbering import Numbering
 
 # A key is a Player, "x" or "o". Mapping is invariant in its keys, so no union would accept all.
 Agents: TypeAlias = Mapping[Any, Agent | str]
@@ -70,13 +70,13 @@ class Match:
     @property
     def marked_cells(self) -> list[int]:
         """The cell that each move filled. Unlike a column, it tells one move from all others."""
-        variant, game = self.board.rules._geometry, self._game
-        return [variant.cell_of(b.state, m) for b, m in zip(game.boards, game.moves, strict=False)]
+        game = self._game
+        return [b.cell_of(m) for b, m in zip(game.boards, game.moves, strict=False)]
 
     @property
     def last_cell(self) -> int | None:
         board, moves = self.board, self._game.moves
-        return board.rules._geometry.last_cell_of(board.state, moves[-1]) if moves else None
+        return last_cell_of(board, moves[-1]) if moves else None
 
     @property
     def goal(self) -> str:

@@ -13,10 +13,11 @@ from ttt._runtime.checks import short_repr
 from ttt._runtime.control import Deadline
 from ttt.backends.chosen import bulk, mnk
 from ttt.backends.common import INDEX_SHIFT, O_TO_MOVE, REACHABLE, REFUSED, WON, Tables
-from ttt.batch._arrays import Array, integers, run
+from ttt.backends.fast_paths import require_solvable
+from ttt.batch.arrays import Array, integers, run
 from ttt.board import Board, cells_of, positions, x_first_state
 from ttt.player import Player
-from ttt.rules import STANDARD, Rules, as_rules, require_solvable
+from ttt.rules import STANDARD, Rules, as_rules
 from ttt.solver import result_for, solve
 from ttt.states import CELLS, NONE, STATES, O, X, checked_state, packed, unpacked
 

@@ -14,8 +14,8 @@ from ttt.tui._drawing import paint
 from ttt.tui._hints import Analysis, Hint
 from ttt.tui._keyboard import DIGITS, ENTER, ERASE, STEPS, meaning_of
 from ttt.tui._layout import Layout, arrange
-from ttt.tui._match import Agents, Match, Names
 from ttt.tui._scene import Scene, cell_for
+from ttt.tui.match import Agents, Match, Names
 
 _ANALYSIS_SECONDS = 60.0
 _PAIRS_IN_AN_ATTRIBUTE = 256

@@ -13,14 +13,14 @@ from ttt import batch
 from ttt._runtime.checks import at_least, short_repr
 from ttt.agents.networks import legal_in_game
 from ttt.agents.protocol import Agent
-from ttt.batch._arrays import Array
-from ttt.batch._stepping import Step, View, advance, as_actions, replace_games
-from ttt.batch._storage import storage_of
+from ttt.batch.arrays import Array
+from ttt.batch.stepping import Step, View, advance, as_actions, replace_games
+from ttt.batch.storage import storage_of
 from ttt.board import Board, x_first_state
 from ttt.envs import _interface
 from ttt.envs._interface import Observation, RulesLike
-from ttt.envs._opponent import Opponent, boards_of
-from ttt.envs._streams import Seeds, Streams, seed_of_each
+from ttt.envs.opponent import Opponent, boards_of
+from ttt.envs.streams import Seeds, Streams, seed_of_each
 from ttt.errors import IllegalMoveError
 from ttt.player import Player
 from ttt.rules import STANDARD

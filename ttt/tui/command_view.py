@@ -6,11 +6,11 @@ from string import ascii_lowercase, ascii_uppercase
 from ttt._runtime.checks import escaped
 from ttt.errors import IllegalMoveError
 from ttt.rules import STANDARD
-from ttt.tui._command_match import CommandMatch
 from ttt.tui._keyboard import DIGITS, ENTER, ERASE, STEPS, meaning_of
 from ttt.tui._replay import Replay
 from ttt.tui._scene import Scene, cell_for
-from ttt.tui._view import COMMANDS, GameView
+from ttt.tui.command_match import CommandMatch
+from ttt.tui.view import COMMANDS, GameView
 
 _CAPITALS = frozenset(ascii_uppercase)
 _IDLE_LETTERS = frozenset(ascii_lowercase) - {*COMMANDS, *"oqv"}

@@ -12,7 +12,7 @@ from ttt.agents.protocol import Agent
 from ttt.game import Game, game_from_json, parsed_save
 from ttt.player import Player
 from ttt.rules import Rules
-from ttt.tui._match import Match
+from ttt.tui.match import Match
 
 HUMAN = "human"
 _MOST_BYTES = 1 << 20  # enough for `parsed_save` to see that a file is too long

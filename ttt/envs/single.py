@@ -11,7 +11,7 @@ from ttt.agents.protocol import Agent
 from ttt.board import Board
 from ttt.envs import _interface
 from ttt.envs._interface import Observation, RulesLike
-from ttt.envs._opponent import Opponent
+from ttt.envs.opponent import Opponent
 from ttt.player import Player
 from ttt.rules import STANDARD
 from ttt.solver import result_for

@@ -6,7 +6,7 @@ from string import ascii_uppercase, digits
 from ttt._formats.moves import as_cell, cell_name
 from ttt._runtime.checks import short_repr
 from ttt.errors import IllegalMoveError
-from ttt.rules import Rules, require_standard
+from ttt.rules import Rules, central_move, require_standard
 
 NUMBERINGS = ("0-8", "1-9", "numpad")
 
@@ -40,7 +40,7 @@ class Numbering:
         if self.has_coordinates:
             self.columns = list(ascii_uppercase[: rules.cols])
             self.labels = [cell_name(cell, rules).upper() for cell in moves]
-        self.centre = rules._geometry.central_move()
+        self.centre = central_move(rules)
 
     def move(self, word: str) -> int:
         """Return the move for a key or a name such as ``b2``, or raise `IllegalMoveError`."""

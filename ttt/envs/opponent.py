@@ -14,9 +14,9 @@ from ttt.agents.builtin import SKILLS, builtin_name, weights_of
 from ttt.agents.networks import BatchedAgent, checked_actions
 from ttt.agents.protocol import Agent, policy_of
 from ttt.backends.chosen import mnk
-from ttt.batch._arrays import Array
-from ttt.batch._stepping import Step, View
-from ttt.batch._storage import Storage
+from ttt.batch.arrays import Array
+from ttt.batch.stepping import Step, View
+from ttt.batch.storage import Storage
 from ttt.board import Board, positions
 from ttt.player import Player, as_player
 from ttt.rules import STANDARD, Rules

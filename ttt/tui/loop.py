@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from ttt.game import Game
-from ttt.tui._match import Agents
-from ttt.tui._view import GameView
+from ttt.tui.match import Agents
+from ttt.tui.view import GameView
 
 _POLL_MS = 50
 # Ctrl-C does not end a wait in the curses of Windows, so there no wait is long.

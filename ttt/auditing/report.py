@@ -11,8 +11,8 @@ from typing import NamedTuple, TypeVar
 from ttt._render.notebook import Frame, strip_html, text_html
 from ttt._render.text import move_label
 from ttt.agents.protocol import KINDS, brief, kind_of
-from ttt.auditing._questions import known_values
 from ttt.auditing._wording import any_of, counted, printed
+from ttt.auditing.questions import known_values
 from ttt.board import Board
 from ttt.player import Player
 

@@ -7,11 +7,11 @@ from ttt._runtime.checks import escaped
 from ttt._runtime.process import is_terminal
 from ttt.errors import IllegalMoveError
 from ttt.player import Player
-from ttt.tui._command_match import CommandMatch
 from ttt.tui._hints import Analysis
 from ttt.tui._job import Job
-from ttt.tui._match import Match
 from ttt.tui._replay import Replay
+from ttt.tui.command_match import CommandMatch
+from ttt.tui.match import Match
 
 _LONGEST_LINE = 64 * 1024
 _PAGE_WIDTH = 80

@@ -1,0 +1,53 @@
+"""Which fast path knows which class of rules. Everything else takes the general path.
+
+A fast path serves only the very class that is listed, since a subclass may be another game.
+"""
+
+from collections.abc import Callable
+from typing import Literal, TypeAlias
+
+from ttt.rules import STANDARD, Rules, refusal, require_plain
+
+FastPath: TypeAlias = Literal["core", "grid", "prover", "certifier", "connect4", "engine"]
+
+MOST_SOLVABLE_CELLS = 64  # the prover holds a board in one machine word
+
+
+def _is_small_and_plain(rules: Rules) -> bool:
+    return rules.cell_count <= MOST_SOLVABLE_CELLS and not (rules.gravity or rules.exactly)
+
+
+def _columns_fit(rules: Rules) -> bool:
+    """Under gravity, C keeps a board in one machine word, with a spare bit for each column."""
+    return not rules.gravity or rules.cols * (rules.rows + 1) <= MOST_SOLVABLE_CELLS
+
+
+# By the name of the class, so that `import ttt` need not load the variants.
+_FAST_PATHS: dict[str, dict[FastPath, Callable[[Rules], bool]]] = {
+    "ttt.rules.Rules": {
+        "core": lambda rules: rules is STANDARD,
+        "grid": _columns_fit,
+        "prover": _is_small_and_plain,
+        "certifier": _is_small_and_plain,
+        "connect4": lambda rules: rules.gravity and _columns_fit(rules),
+        "engine": _columns_fit,
+    },
+}
+
+
+def serves(path: FastPath, rules: Rules) -> bool:
+    kind = type(rules)
+    fits = _FAST_PATHS.get(f"{kind.__module__}.{kind.__qualname__}", {}).get(path)
+    return fits is not None and fits(rules)
+
+
+def is_solvable(rules: Rules) -> bool:
+    """Return whether an exact solver that is made for these rules serves them."""
+    return serves("prover", rules) or serves("connect4", rules)
+
+
+def require_solvable(rules: Rules, feature: str, instead: str) -> None:
+    if not is_solvable(rules):
+        require_plain(rules, feature, instead)
+        size = f"{rules.rows}x{rules.cols}"
+        raise refusal(f"{feature} is for at most {MOST_SOLVABLE_CELLS} cells, not {size}", instead)
