@@ -4,7 +4,7 @@ A set of cells is held as a state is, with bit ``2i`` for cell ``i``.
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import compress, product
 from typing import TypeAlias
 
@@ -14,10 +14,11 @@ Cells: TypeAlias = tuple[int, ...]
 
 # Rows, columns, then the two diagonals. On 3×3 this is the order of the C core.
 _DIRECTIONS = ((0, 1), (1, 0), (1, -1), (1, 1))
+_FEW_CELLS = 32  # with more, the same cells are seldom taken twice
 _IS_FREE = bytes([1]).ljust(256, b"\0")
 
 
-@lru_cache(8)
+@lru_cache(4)
 def straight_lines(rows: int, cols: int, k: int) -> tuple[Cells, ...]:
     """Return every run of `k` cells in a row, a column or a diagonal."""
     cells, lines = tuple(range(rows * cols)), []
@@ -44,12 +45,15 @@ def grid_symmetries(height: int, width: int) -> tuple[Cells, ...]:
 
 def free_cells(state: int, count: int) -> Cells:
     """Return the cells without a mark, among the first `count`."""
-    return _cells_outside((state | state >> 1) & (1 << 2 * count) // 3, count)
+    taken = (state | state >> 1) & (1 << 2 * count) // 3
+    return (_cached_cells_outside if count <= _FEW_CELLS else _cells_outside)(taken, count)
 
 
-@lru_cache(4096)
 def _cells_outside(taken: int, count: int) -> Cells:
     return tuple(compress(range(count), unpacked(taken, count).translate(_IS_FREE)))
+
+
+_cached_cells_outside = lru_cache(1 << 13)(_cells_outside)
 
 
 def landing_cell(state: int, column: int, rows: int, cols: int) -> int:
@@ -68,22 +72,15 @@ def floating_cell(state: int, rows: int, cols: int) -> int | None:
     return floating.bit_length() // 2 if floating else None
 
 
-def as_bits(cells: Cells) -> int:
-    return sum(1 << 2 * cell for cell in cells)
-
-
 class LineIndex:
     """Finds full lines. With `exactly`, a line is not full if a mark next to its end extends it."""
 
     def __init__(self, lines: tuple[Cells, ...], cell_count: int, exactly: bool) -> None:
         self.lines = lines
-        self.through: list[list[int]] = [[] for _ in range(cell_count)]  # places in `lines`
-        for place, line in enumerate(lines):
-            for cell in line:
-                self.through[cell].append(place)
 
         # A line is full if, of the cells that are `watched`, a player has just those `needed`.
-        needed = list(map(as_bits, lines))
+        bits = [1 << 2 * cell for cell in range(cell_count)]
+        needed = [sum(map(bits.__getitem__, line)) for line in lines]
         watched = needed.copy()
         if exactly:
             by_head = {line[:-1]: place for place, line in enumerate(lines)}
@@ -92,7 +89,16 @@ class LineIndex:
                     watched[place] |= needed[following]
                     watched[following] |= needed[place]
         self._masks = list(zip(watched, needed, lines, strict=True))
-        self._masks_through = [[self._masks[place] for place in places] for places in self.through]
+        self._masks_through: list[list[tuple[int, int, Cells]]] = [[] for _ in bits]
+        for masks in self._masks:
+            for cell in masks[2]:
+                self._masks_through[cell].append(masks)
+
+    @cached_property
+    def through(self) -> list[list[int]]:
+        """For each cell, the places in `lines` of those that hold it."""
+        places = {line: place for place, line in enumerate(self.lines)}
+        return [[places[line] for *_, line in masks] for masks in self._masks_through]
 
     def full_lines(self, state: int, player: int) -> Iterator[Cells]:
         """Yield all of the player's full lines, in the order of `lines`."""

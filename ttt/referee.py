@@ -15,12 +15,20 @@ if TYPE_CHECKING:
     from ttt.board import Board
 
 _MOST_LINES, _MOST_SYMMETRIES = 100_000, 10_000
+_MOST_SMALL_CELLS = 15 * 15
 
 
-@lru_cache(8)
 def line_index(rules: Rules) -> LineIndex:
+    return (_small_index if rules.cell_count <= _MOST_SMALL_CELLS else _large_index)(rules)
+
+
+def _new_index(rules: Rules) -> LineIndex:
     lines = _ask(rules, "lines", _checked_lines) if overrides(rules, "lines") else rules.lines()
     return LineIndex(tuple(lines), rules.cell_count, rules.exactly)
+
+
+# The index of a large board can take a megabyte, so fewer of those are kept.
+_small_index, _large_index = lru_cache(64)(_new_index), lru_cache(4)(_new_index)
 
 
 @lru_cache(32)

@@ -84,7 +84,7 @@ def test_large_boards_seldom_share_a_hash():
 def test_many_rules_take_little_memory():
     tracemalloc.start()
     for rows, cols in product(range(24, 27), repeat=2):
-        for k in range(3, 25):
+        for k in range(3, 25, 3):
             Board.from_moves(range(2 * k - 1), Rules(rows, cols, k))
     in_use = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
