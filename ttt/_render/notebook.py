@@ -1,26 +1,16 @@
 """What notebooks show. Every text that comes in is escaped here, so it stays text."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
+from ttt._formats.moves import DEFAULT_LABELS
 from ttt._formats.notation import notation_of
 from ttt._render.svg import AMBER, GREEN, GREY, RED, as_image, picture
-from ttt._render.text import move_label
+from ttt._render.text import Frame
 from ttt._runtime.checks import escaped
 from ttt.board import Board, last_cell_of
 
 _RESULTS = {1: ("win", GREEN), 0: ("draw", AMBER), -1: ("loss", RED), None: ("?", GREY)}
 _MOST_CELLS_IN_A_STRIP = 10_000  # about a megabyte
-
-
-class Frame(NamedTuple):
-    """A board with its last move, or with a `bad` move and the `good` ones."""
-
-    board: Board
-    caption: str
-    last: int | None = None
-    bad: int | None = None
-    good: Sequence[int] = ()
 
 
 def board_svg(board: Board) -> str:
@@ -50,7 +40,8 @@ def game_html(boards: Sequence[Board], moves: Sequence[int]) -> str:
 
 
 def after_move(number: int, board: Board, move: int) -> Frame:
-    return Frame(board, f"{number}. {board.turn.other} {move_label(board, move)}", last=move)
+    name = DEFAULT_LABELS.label(move, board.rules)
+    return Frame(board, f"{number}. {board.turn.other} {name}", last=move)
 
 
 def strip_html(frames: Sequence[Frame]) -> str:
@@ -90,7 +81,9 @@ def _frame(frame: Frame) -> str:
         fills[last_cell_of(board, frame.last)] = GREY
     if frame.bad is not None:
         fills[board.cell_of(frame.bad)] = RED
-    labels = {cell: move_label(board, cell % board.rules.move_count) for cell in fills}
+    labels = {
+        cell: DEFAULT_LABELS.label(cell % board.rules.move_count, board.rules) for cell in fills
+    }
     drawing = picture(board, _pixels(board, 32, 300), fills, labels)
     return _figure(board, drawing, frame.caption)
 

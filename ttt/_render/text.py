@@ -2,13 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
+from typing import NamedTuple
 
 from ttt._formats.moves import DEFAULT_LABELS, MoveLabels, has_numbered_cells
 from ttt.board import Board, cells_of
 
+_MOST_CHOICES = 8
 
-def move_label(board: Board, move: int, labels: MoveLabels = DEFAULT_LABELS) -> str:
-    return labels.label(move, board.rules)
+
+class Frame(NamedTuple):
+    """A board with a caption, and its `last` move or else a `bad` move and the `good` ones."""
+
+    board: Board
+    caption: str
+    last: int | None = None
+    bad: int | None = None
+    good: Sequence[int] = ()
 
 
 def diagram(
@@ -58,8 +67,25 @@ def _labelled(
     return lines
 
 
-def beside(board: Board, remarks: str, labels: MoveLabels = DEFAULT_LABELS) -> str:
-    """Return a diagram with lines of text at its right."""
-    rows = (str(board) if has_numbered_cells(board.rules) else diagram(board, labels)).splitlines()
-    lines, width = zip_longest(rows, remarks.splitlines(), fillvalue=""), max(map(len, rows))
+def frame_text(frame: Frame, labels: MoveLabels = DEFAULT_LABELS) -> str:
+    """Return a diagram with the caption at its right, and a star where the bad move is played."""
+    board = frame.board
+    # The numbers of the free cells would hide the few marks of a 3×3 board.
+    signs = dict.fromkeys(board.legal_moves, ".") if has_numbered_cells(board.rules) else {}
+    if frame.bad is not None:
+        signs[board.cell_of(frame.bad)] = "*"
+    rows = diagram(board, labels, signs).splitlines()
+    lines, width = zip_longest(rows, frame.caption.splitlines(), fillvalue=""), max(map(len, rows))
     return "\n".join(f"  {row:{width}}    {remark}".rstrip() for row, remark in lines)
+
+
+def any_of(choices: Sequence[str]) -> str:
+    """Return ``a, b or c``. A long list ends with how many more there are."""
+    if len(choices) > _MOST_CHOICES:
+        choices = [*choices[: _MOST_CHOICES - 1], f"{len(choices) - _MOST_CHOICES + 1} more"]
+    *others, last = choices
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -8,10 +8,10 @@ from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
-from ttt._render.notebook import Frame, strip_html, text_html
-from ttt._render.text import move_label
+from ttt._formats.moves import DEFAULT_LABELS
+from ttt._render.notebook import strip_html, text_html
+from ttt._render.text import Frame, any_of, counted, frame_text
 from ttt.agents.protocol import KINDS, brief, kind_of
-from ttt.auditing._wording import any_of, counted, printed
 from ttt.auditing.questions import known_values
 from ttt.board import Board
 from ttt.player import Player
@@ -108,7 +108,9 @@ class Audit:
         return json.dumps(members_of(self))
 
     def __repr__(self) -> str:
-        return "\n\n".join(map(printed, _parts(self)))
+        return "\n\n".join(
+            part if isinstance(part, str) else frame_text(part) for part in _parts(self)
+        )
 
     def _repr_html_(self) -> str:
         html = []
@@ -228,9 +230,10 @@ def _most_urgent(findings: Sequence[_Finding]) -> list[_Finding]:
 def _blunder(blunder: Blunder) -> Frame:
     board, move, best_moves, _ = blunder
     by_move = known_values(board)
+    name, *better = (DEFAULT_LABELS.label(each, board.rules) for each in (move, *best_moves))
     remarks = (
-        f"{_title(blunder)}\nIt plays {move_label(board, move)}, which {_VERBS[by_move[move]]}.\n"
-        f"Better: {any_of(board, best_moves)}, which {_VERBS[by_move[best_moves[0]]]}."
+        f"{_title(blunder)}\nIt plays {name}, which {_VERBS[by_move[move]]}.\n"
+        f"Better: {any_of(better)}, which {_VERBS[by_move[best_moves[0]]]}."
     )
     return Frame(board, remarks, bad=move, good=best_moves)
 

@@ -1,25 +1,27 @@
-"""Where a game went wrong."""
+"""Reviews of games: where each went wrong, and the words that say so."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from ttt._formats.moves import DEFAULT_LABELS, MoveLabels
 from ttt._render.graph import graph_html, graph_text
-from ttt._render.notebook import Frame, after_move, strip_html, text_html
-from ttt._render.text import move_label
+from ttt._render.notebook import after_move, strip_html, text_html
+from ttt._render.text import Frame, any_of, counted, frame_text
+from ttt._runtime.checks import escaped
 from ttt._runtime.control import Deadline
-from ttt.auditing._wording import any_of, counted, printed
 from ttt.board import Board
 from ttt.game import Game
 from ttt.player import Player
 
-_NOUNS = {1: "a win", 0: "a draw", -1: "a loss"}
+_RESULTS = {1: "win", 0: "draw", -1: "loss"}
+_LONGEST_NAME, _MOST_MOVES_IN_A_LINE = 60, 12
 
 
 class Verdict(NamedTuple):
-    """A `move` on a `board`, and the mover's value `before` and `after` it, as in `values`.
+    """A `move` on a `board`, and the mover's value `before` and `after` it, as in `ttt.values`.
 
-    `good_moves` are those proved to keep the value `before`. Where that is not proved there are
-    none, except that one of `Review.doubts` holds the engine's choice.
+    `good_moves` are those proved to keep the value `before`. Where that value is not proved, they
+    hold the engine's choice if it is clearly better than the move played, and are otherwise empty.
     """
 
     board: Board
@@ -31,16 +33,29 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Review:
-    """What `review` found: `moves` holds a `Verdict` for each. It prints as a short account.
-
-    `scores` holds X's score on each of the game's boards, from -1 to 1. Where no verdict proves
-    one it is the engine's estimate. `doubts` are the unproved moves that lose much of it.
-    """
+    """What `review` found. It prints as a short account, and a notebook shows it in pictures."""
 
     moves: tuple[Verdict, ...]
-    # The defaults serve the pickles of release 1.1.
-    scores: tuple[float, ...] = field(default=(), compare=False)
-    doubts: tuple[Verdict, ...] = field(default=(), compare=False)
+    """A `Verdict` for each move."""
+
+    scores: tuple[float, ...] = ()
+    """X's score on each of the game's boards, from -1 to 1: a proved value, or else an estimate."""
+
+    doubts: tuple[Verdict, ...] = ()
+    """The moves whose estimate is at least 0.3 below that of the engine's choice.
+
+    Both moves were searched with the same effort, and neither is proved.
+    """
+
+    lines: tuple[tuple[int, ...], ...] = ()
+    """For each move that loses the game or misses a win, the proved play that shows it.
+
+    There is a line for every move, and most are empty. Each starts from the verdict's `board`:
+    with the losing move and then its refutation, or else with the winning move that was missed.
+    """
+
+    players: tuple[str | None, str | None] = (None, None)
+    """The names of X and O, from the game's `tags`."""
 
     @property
     def mistakes(self) -> tuple[Verdict, ...]:
@@ -53,31 +68,31 @@ class Review:
         return sum(None in (verdict.before, verdict.after) for verdict in self.moves)
 
     def to_json(self) -> str:
-        """Return all of these as JSON, with boards in notation and moves numbered."""
+        """Return all of these as JSON, with boards in notation and each move's `number`."""
         import json  # keeps the first audit quick
 
         moves = {
             verdict: {"number": number, **verdict._asdict(), "board": verdict.board.notation}
             for number, verdict in enumerate(self.moves, 1)
         }
-        lists = {
+        members: dict[str, object] = {
             name: [moves[verdict] for verdict in getattr(self, name)]
             for name in ("moves", "mistakes", "doubts")
         }
-        return json.dumps({**lists, "unproved": self.unproved, "scores": self.scores})
+        members |= {"unproved": self.unproved, "scores": self.scores, "lines": self.lines}
+        return json.dumps(members | {"players": dict(zip("xo", self.players, strict=True))})
 
     def __repr__(self) -> str:
-        graphs = [graph_text(self.scores, _proved(self))] if self.unproved and self.scores else []
-        return "\n\n".join([_summary(self), *graphs, *map(printed, _frames(self).values())])
+        return report(self)
 
     def _repr_html_(self) -> str:
-        remarked = _frames(self)
+        remarked = _frames(self, DEFAULT_LABELS)
         frames = [
             remarked.get(number) or after_move(number, board.play(move), move)
             for number, (board, move, *_) in enumerate(self.moves, 1)
         ]
         graph = graph_html(self.scores, _proved(self), remarked) if self.scores and frames else ""
-        return text_html(_summary(self)) + graph + strip_html(frames)
+        return text_html(_heading(self)) + graph + strip_html(frames)
 
 
 def review(game: Game, *, time_limit: float | None = None) -> Review:
@@ -98,33 +113,23 @@ def review(game: Game, *, time_limit: float | None = None) -> Review:
     verdicts, doubts = [], []
     for move, each in zip(game.moves, judgements, strict=False):
         verdict = Verdict(each.board, move, each.value, each.after, each.good_moves)
-        if None in (each.value, each.after) and each.better_moves:
+        if each.value is None and each.after is None and each.better_moves:
             verdict = verdict._replace(good_moves=each.better_moves)
             doubts.append(verdict)
         verdicts.append(verdict)
     scores = (each.score if each.board.turn is Player.X else 0 - each.score for each in judgements)
-    return Review(tuple(verdicts), tuple(scores), tuple(doubts))
+    players = _name_in(game, "x"), _name_in(game, "o")
+    return Review(tuple(verdicts), tuple(scores), tuple(doubts), ((),) * len(verdicts), players)
+
+
+def _name_in(game: Game, tag: str) -> str | None:
+    name = game.tags.get(tag)
+    return None if name in (None, "") else str(name)
 
 
 def _is_mistake(verdict: Verdict) -> bool:
     _, _, before, after, _ = verdict
     return before is not None and after is not None and after < before
-
-
-def _summary(review: Review) -> str:
-    if not review.moves:
-        return "No moves were played."
-    end = review.moves[-1].board.play(review.moves[-1].move)
-    ending = (
-        f"{end.winner} won in" if end.winner else "Drawn in" if end.is_over else "Not over after"
-    )
-    movers = [mistake.board.turn for mistake in review.mistakes]
-    counts = ", ".join(f"{side} {movers.count(side)}" for side in Player)
-    found = f"Mistakes: {counts}." if movers else f"No {'proved ' * bool(review.unproved)}mistakes."
-    if review.unproved:
-        found += f" {counted(review.unproved, 'move')} could not be judged by proof"
-        found += f"; the engine doubts {len(review.doubts)}." if review.doubts else "."
-    return f"{ending} {counted(len(review.moves), 'move')}. {found}"
 
 
 def turning_points(review: Review) -> dict[int, Verdict]:
@@ -138,11 +143,93 @@ def turning_points(review: Review) -> dict[int, Verdict]:
     return found
 
 
+def report(review: Review, labels: MoveLabels = DEFAULT_LABELS) -> str:
+    """Return the whole review as text."""
+    paragraphs = [_heading(review)]
+    if review.unproved and review.scores:
+        paragraphs.append(graph_text(review.scores, _proved(review)))
+    paragraphs += [frame_text(frame, labels) for frame in _frames(review, labels).values()]
+    return "\n\n".join(paragraphs)
+
+
+def summary(review: Review) -> str:
+    """Return one line on how the game ended, and who made how many mistakes."""
+    if not review.moves:
+        return "No moves were played."
+    end, length = review.moves[-1].board.play(review.moves[-1].move), len(review.moves)
+    if end.winner:
+        sentences = [f"{end.winner} won in {counted(length, 'move')}."]
+    else:
+        sentences = [
+            f"{'Drawn in' if end.is_over else 'Not over after'} {counted(length, 'move')}."
+        ]
+    if movers := [mistake.board.turn for mistake in review.mistakes]:
+        sentences.append(f"Mistakes: X {movers.count(Player.X)}, O {movers.count(Player.O)}.")
+    else:
+        sentences.append("No proved mistakes." if review.unproved else "No mistakes.")
+    if review.unproved:
+        doubts = f"; the engine doubts {len(review.doubts)}" if review.doubts else ""
+        sentences.append(
+            f"{counted(review.unproved, 'move')} could not be judged by proof{doubts}."
+        )
+    return " ".join(sentences)
+
+
+def comment(review: Review, number: int, labels: MoveLabels = DEFAULT_LABELS) -> list[str]:
+    """Return short sentences on a move, which counts from 1. The most important comes first."""
+    board, move, before, after, good_moves = verdict = review.moves[number - 1]
+    sentences = _finding(review, number)
+    if good_moves and move not in good_moves:
+        choices = any_of([labels.label(good, board.rules) for good in good_moves])
+        if before is None:
+            sentences.append(f"The engine prefers {choices}.")
+        elif _is_mistake(verdict):
+            sentences.append(f"Better: {choices}.")
+        else:
+            sentences.append(f"The {_RESULTS[before]} is proved for {choices}.")
+    if review.lines and (line := review.lines[number - 1][after == -1 :]):
+        names = [labels.label(each, board.rules) for each in line]
+        if len(names) > _MOST_MOVES_IN_A_LINE:
+            names[_MOST_MOVES_IN_A_LINE - 2 :] = [
+                f"and {len(line) - _MOST_MOVES_IN_A_LINE + 2} more"
+            ]
+        winner = f"{board.turn.other} then wins" if after == -1 else f"{board.turn} could win"
+        sentences.append(f"{winner} by {' '.join(names)}.")
+    return sentences
+
+
+def _finding(review: Review, number: int) -> list[str]:
+    """Say what a move did to the game, and keep what is proved apart from what is estimated."""
+    board, _, before, after, _ = verdict = review.moves[number - 1]
+    if before is not None and after is not None:
+        if after < before:
+            return [f"It turns a {_RESULTS[before]} into a {_RESULTS[after]}."]
+        return ["The game was lost already." if after == -1 else f"It keeps the {_RESULTS[after]}."]
+    if after == -1:
+        return ["It loses.", "Whether the game was lost already is not proved."]
+    if after == 0:
+        return ["It draws.", "Whether there was a win is not proved."]
+    if before is not None:
+        return [f"Whether it keeps the {_RESULTS[before]} is not proved."]
+    if verdict in review.doubts:
+        sign = 1 if board.turn is Player.X else -1
+        old, new = (sign * score + 0 for score in review.scores[number - 1 : number + 1])
+        return [f"Doubtful: the estimate falls from {old:+.2f} to {new:+.2f}."]
+    return [f"The estimate for X is {review.scores[number]:+.2f}."]
+
+
 def change_of_score(review: Review, number: int) -> str:
     """Return how a move changed its own side's score."""
     sign = 1 if review.moves[number - 1].board.turn is Player.X else -1
     before, after = (sign * score + 0 for score in review.scores[number - 1 : number + 1])
     return f"{before:+.2f} to {after:+.2f}"
+
+
+def _heading(review: Review) -> str:
+    if not any(review.players):
+        return summary(review)
+    x, o = (escaped((name or "an unnamed player")[:_LONGEST_NAME]) for name in review.players)
+    return f"X is {x}, and O is {o}.\n{summary(review)}"
 
 
 def _proved(review: Review) -> set[int]:
@@ -151,20 +238,10 @@ def _proved(review: Review) -> set[int]:
     return afters | {n for n, verdict in enumerate(review.moves) if verdict.before is not None}
 
 
-def _frames(review: Review) -> dict[int, Frame]:
-    return {number: _frame(review, number) for number in turning_points(review)}
-
-
-def _frame(review: Review, number: int) -> Frame:
-    board, move, before, after, good_moves = verdict = review.moves[number - 1]
-    remarks = [f"Move {number}: {board.turn} plays {move_label(board, move)}."]
-    if before is not None and after is not None:
-        remarks.append(f"It turns {_NOUNS[before]} into {_NOUNS[after]}.")
-    elif after == -1:
-        remarks += ["It loses.", "Whether the game was lost already is not proved."]
-    if verdict in review.doubts:
-        remarks.append(f"Doubtful: the estimate falls from {change_of_score(review, number)}.")
-    if good_moves:
-        verb = "The engine prefers" if before is None else "Better:"
-        remarks.append(f"{verb} {any_of(board, good_moves)}.")
-    return Frame(board, "\n".join(remarks), bad=move, good=good_moves)
+def _frames(review: Review, labels: MoveLabels) -> dict[int, Frame]:
+    frames = {}
+    for number, (board, move, _, _, good_moves) in turning_points(review).items():
+        title = f"Move {number}: {board.turn} plays {labels.label(move, board.rules)}."
+        caption = "\n".join([title, *comment(review, number, labels)])
+        frames[number] = Frame(board, caption, bad=move, good=good_moves)
+    return frames
