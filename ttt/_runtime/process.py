@@ -4,11 +4,14 @@ import io
 import os
 import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr
 from typing import NoReturn, TextIO
 
-_FATAL_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT")
+_FATAL_SIGNALS = [
+    number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP", "SIGQUIT")
+]
 
 
 def is_terminal(stream: TextIO) -> bool:
@@ -20,14 +23,25 @@ def is_terminal(stream: TextIO) -> bool:
 def signals_as_exits() -> Iterator[None]:
     """Unwind on a fatal signal, so that the terminal is restored and an outside engine ended."""
     with ExitStack() as restore:
-        for number in signal.Signals:
-            if number.name in _FATAL_SIGNALS and signal.getsignal(number) is signal.SIG_DFL:
+        is_main_thread = threading.current_thread() is threading.main_thread()
+        for number in _FATAL_SIGNALS:
+            if is_main_thread and signal.getsignal(number) is signal.SIG_DFL:
                 restore.callback(signal.signal, number, signal.signal(number, _leave))
         yield
 
 
 def _leave(number: int, _frame: object) -> NoReturn:
     raise SystemExit(128 + number)
+
+
+@contextmanager
+def fatal_signals_delayed() -> Iterator[None]:
+    """Let a short step finish before a fatal signal ends the process."""
+    with ExitStack() as restore:
+        if sys.platform != "win32":
+            blocked = signal.pthread_sigmask(signal.SIG_BLOCK, _FATAL_SIGNALS)
+            restore.callback(signal.pthread_sigmask, signal.SIG_SETMASK, blocked)
+        yield
 
 
 @contextmanager

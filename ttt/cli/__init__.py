@@ -1,6 +1,5 @@
 """The ``ttt`` command. Each subcommand is a module with ``configure`` and ``run``."""
 
-import errno
 import io
 import os
 import sys
@@ -8,8 +7,9 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from ttt._runtime.checks import short_repr
+from ttt._runtime.process import signals_as_exits
 from ttt.cli._arguments import Parser
-from ttt.cli._output import complain
+from ttt.cli._output import complain, discard, is_closed_pipe
 
 __all__ = ["main"]
 
@@ -28,9 +28,11 @@ _COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line. Return 0, or 1 for bad input, or 130 on Ctrl-C; bad usage exits 2."""
     _prepare_streams()
+    status = 0
     try:
         try:
-            return _dispatch(list(sys.argv[1:] if argv is None else argv))
+            with signals_as_exits():
+                status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:
@@ -40,10 +42,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (ValueError, ModuleNotFoundError) as error:
         complain(str(error))
     except OSError as error:
-        _discard_output()
-        if _is_closed_pipe(error):
-            return 0
+        try:
+            sys.stdout.flush()
+        except OSError:
+            discard(sys.stdout)
+        if is_closed_pipe(error):
+            return status
         complain(": ".join(filter(None, [error.filename, error.strerror or str(error)])))
+    else:
+        return status
     return 1
 
 
@@ -81,17 +88,3 @@ def _prepare_streams() -> None:
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
         elif name == "stdout" and isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-
-
-def _is_closed_pipe(error: OSError) -> bool:
-    if sys.platform == "win32" and error.errno == errno.EINVAL:
-        return error.filename is None  # a name that no file may have is EINVAL too
-    return isinstance(error, BrokenPipeError)
-
-
-def _discard_output() -> None:
-    """Keep Python from failing again, with a traceback, as it flushes on the way out."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -16,7 +16,7 @@ from ttt._runtime.checks import short_repr
 from ttt.backends.fast_paths import is_solvable
 from ttt.board import Board
 from ttt.cli._answers import Answer, as_csv, as_json, as_text, columns, picture
-from ttt.cli._arguments import Parser, chosen_rules, count, seconds, size
+from ttt.cli._arguments import Parser, chosen_rules, count, seconds
 from ttt.cli._input import answer_each, options_of, read_typed
 from ttt.cli._output import progress, status_line, warn_of_time
 from ttt.player import Player, as_player
@@ -39,10 +39,7 @@ def configure(parser: Parser) -> None:
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print JSON Lines")
     output.add_argument("--csv", action="store_true", help="print the same columns as CSV")
-    parser.add_argument(
-        "--size", type=size, metavar="ROWSxCOLS", help="of every board; alone, the empty board"
-    )
-    parser.add_k_and_variants()
+    parser.add_rules()
     parser.add_argument("--first", type=_first, metavar="x|o|either", help="who began (default: x)")
 
     reading = parser.add_argument_group("reading").add_argument

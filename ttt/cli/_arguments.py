@@ -2,13 +2,19 @@
 
 import argparse
 import functools
+import os
 import re
+import sys
+from types import ModuleType
 from typing import NoReturn
 
+from ttt import variants
+from ttt._formats.moves import MoveLabels
+from ttt._formats.rules_options import RulesOptions
 from ttt._runtime.checks import escaped, short_repr
 from ttt.board import Board
 from ttt.player import Player, as_player
-from ttt.rules import Rules, usual_size
+from ttt.rules import Rules
 
 # A word that starts with a dash is an option only if it holds a letter that no board does.
 _OPTION = re.compile(r"--?(?=[a-z-]*[ac-np-wyz])[a-z][a-z-]*(=.*)?|--?", re.DOTALL)
@@ -50,42 +56,83 @@ class Parser(argparse.ArgumentParser):
     def add_first(self) -> None:
         self.add_argument("--first", type=player, metavar="x|o", help="who begins (default: x)")
 
-    def add_k_and_variants(self) -> None:
-        """Add the options that say how a game is played and won, on whatever size."""
-        self.add_argument(
-            "--k", type=int, help="marks in a row that win (default: the shorter side, 4 or 5)"
-        )
-        flag = self.add_mutually_exclusive_group().add_argument
-        flag("--gravity", action="store_true", help="a move is a column, as in Connect Four")
-        flag("--exactly", action="store_true", help="a run longer than k does not win")
-
     def add_count_from(self) -> None:
         self.add_argument(
-            "--count-from", type=int, choices=(0, 1), metavar="0|1", help="of moves (default: 0)"
+            "--count-from",
+            type=int,
+            choices=(0, 1),
+            metavar="0|1",
+            help="the number of the first cell or column (default: 0)",
         )
+
+    def add_rows_from(self) -> None:
+        self.add_argument(
+            "--rows-from",
+            choices=("top", "bottom"),
+            metavar="top|bottom",
+            help="where row 1 is (default: top, but bottom for SGF and PlayOK records)",
+        )
+
+    def add_force(self) -> None:
+        """Add the option that `require_free_path` reads."""
+        self.add_argument("--force", action="store_true", help="replace a file that already exists")
 
     def add_seed(self) -> None:
         self.add_argument("--seed", type=int, metavar="N", help="make the agents repeatable")
 
     def add_rules(self) -> None:
-        """Add the options that `chosen_rules` reads."""
-        self.add_argument(
+        """Add the options that `rules_options` and `chosen_rules` read."""
+        group = self.add_argument_group("choosing the game")
+        group.add_argument(
+            "--game",
+            type=game,
+            metavar="NAME",
+            help=f"{', '.join(variants.names())}, or your own as FILE.py:CLASS",
+        )
+        group.add_argument(
             "--size",
             type=size,
             metavar="ROWSxCOLS",
-            help="default: 3x3; 6x7 with --gravity, and 15x15 with --exactly",
+            help="the size of the board (default: 3x3; 6x7 with --gravity; 15x15 with --exactly)",
         )
-        self.add_k_and_variants()
+        group.add_argument(
+            "--k",
+            type=int,
+            help="how many marks in a row win (default: the shorter side, "
+            "but at most 4 with --gravity, and 5 beyond 64 cells)",
+        )
+        flag = group.add_mutually_exclusive_group().add_argument
+        flag("--gravity", action="store_true", help="a move is a column, as in Connect Four")
+        flag("--exactly", action="store_true", help="a run longer than k does not win")
+
+
+def rules_options(arguments: argparse.Namespace) -> RulesOptions:
+    return RulesOptions(*(getattr(arguments, name) for name in RulesOptions._fields))
 
 
 def chosen_rules(arguments: argparse.Namespace) -> Rules:
-    gravity, exactly = arguments.gravity, arguments.exactly
-    rows, cols = arguments.size or usual_size(gravity, exactly)
+    """Return the rules that the options describe, which are those of 3×3 if there are none."""
     try:
-        return Rules(rows, cols, arguments.k, gravity=gravity, exactly=exactly)
+        return rules_options(arguments).rules()
     except ValueError as error:
         parser: Parser = arguments.parser
         parser.error(str(error))
+
+
+def move_labels(arguments: argparse.Namespace, rows_from: str = "top") -> MoveLabels:
+    """Return how moves are written for this user. `rows_from` serves if they did not say."""
+    given = vars(arguments)
+    return MoveLabels(given.get("count_from") or 0, given.get("rows_from") or rows_from)
+
+
+def require_free_path(arguments: argparse.Namespace, path: str | None) -> None:
+    """Refuse an output file that holds something, unless ``--force`` was given."""
+    if path is None or arguments.force or not os.path.isfile(path):
+        return
+    from ttt._runtime.files import is_stream  # few commands write a file
+
+    if os.path.getsize(path) and not is_stream(path):
+        raise ValueError(f"{path} already exists; give --force to replace it")
 
 
 def first_board(arguments: argparse.Namespace) -> Board:
@@ -97,6 +144,55 @@ def player(word: str) -> Player:
         return as_player(word)
     except ValueError:
         raise argparse.ArgumentTypeError(f"choose x or o, not {short_repr(word)}") from None
+
+
+def game(word: str) -> Rules:
+    """Return the rules for ``--game NAME`` or ``--game FILE.py:CLASS``."""
+    path, _, name = word.rpartition(":")
+    if path.lower().endswith(".py"):
+        return _own_rules(path, name)
+    try:
+        return variants.named(word)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(f"{error}, or give FILE.py:CLASS") from None
+
+
+def _own_rules(path: str, name: str) -> Rules:
+    if not os.path.isfile(path):
+        raise argparse.ArgumentTypeError(f"there is no file {path}")
+    try:
+        found = getattr(_import_file(path), name, None)
+        rules = found() if isinstance(found, type) and issubclass(found, Rules) else found
+    except (Exception, SystemExit) as error:
+        raise argparse.ArgumentTypeError(
+            f"cannot load {name} from {path}: {type(error).__name__}: {error}"
+        ) from None
+    if not isinstance(rules, Rules):
+        raise argparse.ArgumentTypeError(
+            f"{path} has no subclass of ttt.Rules named {short_repr(name)}"
+        )
+    return rules
+
+
+def _import_file(path: str) -> ModuleType:
+    """Import a file under its own name, so that a bot beside it and a pickle find its classes."""
+    path = os.path.abspath(path)
+    folder, name = os.path.split(os.path.splitext(path)[0])
+    while name in sys.modules or name in sys.stdlib_module_names:
+        if getattr(sys.modules.get(name), "__file__", None) == path:
+            return sys.modules[name]
+        name += "_"
+    if folder not in sys.path:
+        sys.path.append(folder)
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = path
+    try:
+        with open(path, "rb") as source:
+            exec(compile(source.read(), path, "exec"), vars(module))
+    except BaseException:
+        del sys.modules[name]
+        raise
+    return module
 
 
 def size(word: str) -> tuple[int, int]:

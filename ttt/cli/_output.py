@@ -1,9 +1,12 @@
 """What commands say on standard error: complaints and progress."""
 
+import errno
+import os
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
 from ttt._runtime.checks import escaped
 from ttt._runtime.control import watching
@@ -32,8 +35,31 @@ status_line = _StatusLine()
 
 
 def complain(message: str) -> None:
+    print_or_discard(f"ttt: {escaped(message)}", sys.stderr)
+
+
+def print_or_discard(text: str, stream: TextIO | None = None) -> None:
+    """Print a line, and go on even if its reader has gone, so that the exit code stays true."""
+    stream = stream or sys.stdout
     status_line.clear()
-    print(f"ttt: {escaped(message)}", file=sys.stderr)
+    try:
+        print(text, file=stream, flush=True)
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
+        discard(stream)
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        return error.filename is None  # a name that no file may have is EINVAL too
+    return isinstance(error, BrokenPipeError)
+
+
+def discard(stream: TextIO) -> None:
+    """Send the rest of a broken stream nowhere, or Python's last flush would fail again."""
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
 
 
 def warn_of_time(item: str, seconds: float) -> None:
