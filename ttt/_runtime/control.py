@@ -6,33 +6,54 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from numbers import Real
+from typing import TYPE_CHECKING
 
 from ttt._runtime.checks import short_repr
+
+if TYPE_CHECKING:
+    from threading import Event
 
 _watcher: ContextVar[Callable[[int], None] | None] = ContextVar("watcher", default=None)
 
 
 class Deadline:
-    """One time limit for a whole call, counted from now. ``None`` is no limit."""
+    """One time limit for a whole call, counted from now. ``None`` is no limit.
 
-    def __init__(self, time_limit: float | None) -> None:
+    Once `cancel` is set, no time remains.
+    """
+
+    def __init__(self, time_limit: float | None, cancel: "Event | None" = None) -> None:
         if time_limit is None:
             time_limit = math.inf
         if isinstance(time_limit, bool) or not isinstance(time_limit, float | Real):
             raise TypeError(f"time_limit must be a number of seconds, not {short_repr(time_limit)}")
         if not time_limit >= 0:
             raise ValueError(f"time_limit must be 0 or more seconds, not {short_repr(time_limit)}")
+        if cancel is not None and not callable(getattr(cancel, "is_set", None)):
+            raise TypeError(f"cancel must be a threading.Event, not {short_repr(cancel)}")
+        self.cancel = cancel
         self.seconds = float(time_limit) if time_limit < 1e300 else math.inf
         self._end = time.monotonic() + self.seconds
 
     @property
     def is_set(self) -> bool:
+        """Whether there is a limit in seconds."""
         return self.seconds < math.inf
 
+    @property
+    def is_cancelled(self) -> bool:
+        return self.cancel is not None and self.cancel.is_set()
+
     def remaining(self) -> float:
-        return self._end - time.monotonic()
+        return 0.0 if self.is_cancelled else max(self._end - time.monotonic(), 0.0)
+
+    def part(self, share: float) -> "Deadline":
+        """Return a deadline for a share of the time that remains, with the same `cancel`."""
+        return Deadline(share * self.remaining(), self.cancel)
 
     def check(self) -> None:
+        if self.is_cancelled:
+            raise TimeoutError("the search was cancelled before it had a result")
         if self.remaining() <= 0:
             raise TimeoutError(f"no result within the time limit of {self.seconds:g} s")
 
