@@ -5,18 +5,19 @@ import pickle
 import signal
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, suppress
 from threading import Event, Lock, Thread, Timer
 from typing import Any
 
-from ttt._hosting.loader import Bot, cannot_load
-from ttt._hosting.worker import OUT_OF_MEMORY
+from ttt._hosting.loader import Bot, cannot_load, is_bot, loaded
+from ttt._hosting.worker import OUT_OF_MEMORY, Request
 from ttt._runtime.control import checkpoint
-from ttt.agents.asking import Distribution, Response
 from ttt.agents.builtin import Weights
-from ttt.agents.protocol import RelayedError
+from ttt.agents.protocol import Agent, RelayedError
+from ttt.agents.wrapper import Distribution, Response, WrappedAgent
 from ttt.board import Board
+from ttt.errors import InvalidRulesError
 from ttt.rules import STANDARD
 
 _MOST_STRIKES = 3
@@ -40,22 +41,59 @@ class _Strike(Exception):
     """A failure that costs a bot its process: it was late, crashed or ran out of memory."""
 
 
-class HostedBot:
+class BotLoader(ExitStack):
+    """The agents of one command, for games from `start`. Their processes end with the block.
+
+    Each bot is called as `options` say. If the loader `hosts`, each gets a process of its own.
+    """
+
+    def __init__(self, options: Bot, start: Board, *, hosts: bool) -> None:
+        super().__init__()
+        self._options, self._start, self._hosts = options, start, hosts
+        self.hosted: list[HostedBot] = []
+
+    def is_hosted(self, name: str) -> bool:
+        return self._hosts and is_bot(name)
+
+    def host(self, name: str, role: str = "") -> "HostedBot":
+        """Return a bot that is yet to be loaded. Its `role` sets its random numbers apart."""
+        bot = HostedBot(self._named(name, role), self._start)
+        self.hosted.append(bot)
+        self.push(lambda error, *_: bot.close(at_once=error is not None))
+        return bot
+
+    def load(self, name: str, role: str = "") -> Agent | str:
+        """Return the agent, or raise `ValueError`. A built-in one's name is left to the library."""
+        if not is_bot(name):
+            return name
+        if not self._hosts:
+            return self.enter_context(loaded(self._named(name, role)))
+        bot = self.host(name, role)
+        bot.load()
+        return bot
+
+    def _named(self, name: str, role: str) -> Bot:
+        seed = self._options.seed
+        return self._options._replace(name=name, seed=seed and seed + role)
+
+
+class HostedBot(WrappedAgent):
     """An agent, once it is loaded, for games from `start`. Its failures are `RelayedError`s.
 
     After a strike, the next question starts it again.
     """
 
     def __init__(self, bot: Bot, start: Board) -> None:
+        super().__init__(self._move)
         self.name, self._bot, self._start = bot.name, bot, start
         self.asked_about: Board | None = None  # now
         self._process: _Process | None = None
-        self._is_closed, self._strikes = False, 0
+        self._is_closed, self._has_drawn, self._strikes = False, False, 0
         self.reseed(bot.seed)
         self._turn, self._starting = Lock(), Lock()
-        # By state: why it had a strike there, or nothing if it has ever come through.
-        self._history: dict[int, str] = {}
-        self._policies: dict[int, Weights] = {}
+        # Why it had a strike on a board, or nothing if it has ever answered there.
+        self._history: dict[Board, str] = {}
+        self._policies: dict[Board, Weights] = {}
         self._distinct_weights: dict[tuple[object, ...], Weights] = {}
 
     def load(self) -> None:
@@ -70,19 +108,31 @@ class HostedBot:
         """Have it seed its global random numbers before the next question."""
         self._seed = self._unsent_seed = seed
 
-    def __call__(self, board: Board) -> int:
-        move: int = self._answer(board, by_policy=False)
-        return move
+    def weights(self, board: Board) -> Weights:
+        if not self.has_policy:
+            return {self._move(board): 1}
+        if weights := self._policies.get(board):
+            return weights
+        answer: Distribution = self._answer(board, by_policy=True)
+        if board.rules is STANDARD:  # each match reads a policy on every board, so they are kept
+            weights = self._distinct_weights.setdefault((*answer.weights.items(),), answer.weights)
+            self._policies[board] = weights
+        return answer.weights
+
+    def responses(
+        self, boards: Sequence[Board], workers: int = 1, batch_size: int = _BOARDS_A_REQUEST
+    ) -> Iterator[Response]:
+        """Ask once about each board, until it has had its last strike."""
+        done = 0
+        while done < len(boards) and self._strikes < _MOST_STRIKES:
+            batch = boards[done : done + batch_size]
+            for response in self._ask(batch, by_policy=True, watch_draws=True):
+                done += 1
+                checkpoint(done)
+                yield response
 
     def answers(self, boards: Sequence[Board], samples: int) -> list[Response]:
-        """Return an answer for each of the first boards: for all, unless it strikes out."""
-        answers: list[Response] = []
-        while len(answers) < len(boards) and self._strikes < _MOST_STRIKES:
-            some = boards[len(answers) : len(answers) + _BOARDS_A_REQUEST]
-            for answer in self._ask(some, samples, by_policy=True):
-                answers.append(answer)
-                checkpoint(len(answers))
-        return answers
+        return self.survey(boards, samples).responses
 
     def close(self, *, at_once: bool = False) -> None:
         """End its process for good. Any thread may."""
@@ -92,47 +142,58 @@ class HostedBot:
             process.let_leave()
         self._end()
 
-    def _policy(self, board: Board) -> Weights:
-        """On 3×3 each match reads a policy on every board, so the answers are kept."""
-        if weights := self._policies.get(board.state):
-            return weights
-        answer: Distribution = self._answer(board, by_policy=True)
-        if board.rules is STANDARD:
-            weights = self._distinct_weights.setdefault((*answer.weights.items(),), answer.weights)
-            self._policies[board.state] = weights
-        return answer.weights
+    def _draw_detector(self) -> Callable[[], bool]:
+        def has_drawn() -> bool:
+            answer, self._has_drawn = self._has_drawn, False
+            return answer
+
+        self._has_drawn = False
+        return has_drawn
+
+    def _move(self, board: Board) -> int:
+        move: int = self._answer(board, by_policy=False)
+        return move
 
     def _answer(self, board: Board, by_policy: bool) -> Any:
         with self._turn:
             # Or a bot that loops would take its whole time again in every game.
-            if self._strikes >= _MOST_STRIKES and (cause := self._history.get(board.state)):
+            if self._strikes >= _MOST_STRIKES and (cause := self._history.get(board)):
                 raise RelayedError(cause, board)
             strikes = self._strikes
-            (answer,) = self._ask([board], 1, by_policy)
+            (answer,) = self._ask([board], by_policy)
             if self._strikes > strikes:
-                self._history.setdefault(board.state, str(answer))
+                self._history.setdefault(board, str(answer))
             elif len(self._history) < _MOST_BOARDS_KEPT:
-                self._history[board.state] = ""
+                self._history[board] = ""
         if isinstance(answer, str):
             raise RelayedError(answer, board)
         return answer
 
-    def _ask(self, boards: Sequence[Board], samples: int, by_policy: bool) -> Iterator[Response]:
-        """Yield the answers, as far as the first strike."""
+    def _ask(
+        self, boards: Sequence[Board], by_policy: bool, watch_draws: bool = False
+    ) -> Iterator[Response]:
+        """Yield the responses, as far as the first strike."""
         try:
             process = self._loaded()
             seed, self._unsent_seed = self._unsent_seed, None
-            process.send(([board.state for board in boards], samples, by_policy, seed))
-            for self.asked_about in boards:
-                while (answer := process.receive(self._bot.move_time)) is None:
-                    pass
-                yield answer
+            positions = [(board.state, board.extra) for board in boards]
+            process.send(Request(positions, seed, by_policy, watch_draws))
+            for board in boards:
+                self.asked_about = board
+                response, has_drawn = process.receive(self._bot.move_time)
+                self.asked_about = None
+                self._has_drawn |= bool(has_drawn)
+                if isinstance(response, InvalidRulesError):
+                    raise response
+                if isinstance(response, str) and response.startswith(OUT_OF_MEMORY):
+                    raise _Strike(response)
+                yield response
         except _Strike as strike:
             self._end()
             self._strikes += 1
+            self.asked_about = None
             self.reseed(self._seed and f"{self._seed} again")  # the same would fail the same way
             yield str(strike)
-        self.asked_about = None
 
     def _loaded(self) -> "_Process":
         if process := self._process:
@@ -148,8 +209,9 @@ class HostedBot:
             raise _Strike(cannot_load(self.name, str(strike))) from None
         if isinstance(has_policy, str):
             raise _Strike(has_policy)
+        self.has_policy = has_policy
         if has_policy:
-            self.policy = self._policy
+            self.policy = self.weights
         return process
 
     def _end(self) -> None:
@@ -191,8 +253,6 @@ class _Process:
             self._awaited = None
         if self._overrun or seconds > limit:
             raise _Strike(self._overrun or _too_slow(limit))
-        if isinstance(message, str) and message.startswith(OUT_OF_MEMORY):
-            raise _Strike(message)
         return message
 
     def let_leave(self) -> None:

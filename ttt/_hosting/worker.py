@@ -1,8 +1,8 @@
 """The process of a hosted bot. It reads and writes pickles.
 
-It is told the bot and the first board, and says why the bot cannot be loaded, or else whether it
-has a policy. Then for each list of states it says an answer each, and ``None`` before each sample.
-With all that it says go the seconds of processor time that it took.
+It is sent the bot and the first board. It replies why the bot cannot be loaded, or else whether it
+has a policy. Then it replies once for each position in each `Request`. Every reply comes with the
+seconds of processor time that it took.
 """
 
 import io
@@ -11,17 +11,28 @@ import pickle
 import sys
 import time
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from ttt._hosting.loader import loaded, seed_globals
-from ttt.agents.asking import responses_of
-from ttt.agents.protocol import Agent, policy_of
-from ttt.board import Board
+from ttt.agents.protocol import Agent
+from ttt.agents.wrapper import DrawDetector, wrap
+from ttt.board import Board, new_board
+from ttt.errors import InvalidRulesError
 
 OUT_OF_MEMORY = "MemoryError"
 
 _SHARE_OF_MEMORY = 1 / 4
+
+
+class Request(NamedTuple):
+    """Some `positions`, each a state and an extra, and perhaps a `seed` to set before them."""
+
+    positions: list[tuple[int, int]]
+    seed: str | None
+    by_policy: bool
+    watch_draws: bool  # whether the last reply says if the bot drew random numbers
 
 
 class InputError(SystemExit):
@@ -76,28 +87,26 @@ def serve() -> None:
         except ValueError as error:
             channel.send(str(error))
             return
-        channel.send(policy_of(agent) is not None)
+        channel.send(wrap(agent).has_policy)
         with suppress(EOFError):
             while True:
-                _answer(agent, start, channel)
+                _answer(agent, channel.receive(), start, channel)
 
 
-def _answer(agent: Agent, start: Board, channel: _Channel) -> None:
-    def sampled(board: Board) -> Any:
-        if samples > 1:
-            channel.send(None)  # the time limit is for each sample
-        return agent(board)
-
-    states, samples, by_policy, seed = channel.receive()
-    seed_globals(seed)
-    boards = [Board.from_state(state, start.rules, first=start.first) for state in states]
+def _answer(agent: Agent, request: Request, start: Board, channel: _Channel) -> None:
+    seed_globals(request.seed)
+    wrapped = wrap(agent)
+    if not (request.by_policy and wrapped.has_policy):
+        wrapped = wrap(partial(agent))  # a move for one board at a time, and nothing else
+    detector = DrawDetector() if request.watch_draws else None
     try:
-        for answer in responses_of(
-            agent if by_policy and policy_of(agent) else sampled, boards, samples
-        ):
-            channel.send(answer)
+        boards = [new_board(s, start.rules, start.first, extra) for s, extra in request.positions]
+        for count, response in enumerate(wrapped.responses(boards), 1):
+            channel.send((response, detector and count == len(boards) and detector.has_drawn()))
+    except InvalidRulesError as error:
+        channel.send((error, False))
     except MemoryError:  # too little is left even to find the line
-        channel.send(OUT_OF_MEMORY)
+        channel.send((OUT_OF_MEMORY, False))
 
 
 def _processor_time() -> float:

@@ -1,12 +1,16 @@
-"""Tasks that mostly wait, for a server or for another process, several at a time."""
+"""Runs several tasks at a time: on threads, or on an executor that the user gives."""
 
 import os
 from collections.abc import Callable, Generator, Sequence
 from functools import partial
-from threading import Condition, Thread
-from typing import TypeVar
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING, TypeVar
 
+from ttt._runtime.checks import short_repr
 from ttt._runtime.control import checkpoint, watching
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
 
 _Result = TypeVar("_Result")
 _SECONDS_BETWEEN_CHECKPOINTS = 0.05
@@ -29,41 +33,70 @@ def results_of(
     What one raises is raised here at once. After that, or once this is closed, the others end at
     their next checkpoint. None is waited for, since it may never get there.
     """
-    waiting, done = iter(enumerate(tasks)), [0] * len(tasks)
+    # Slow to import. `ThreadPoolExecutor` would hold up Python's exit for a task that is stuck.
+    from multiprocessing.pool import ThreadPool
+
+    progress = [0] * len(tasks)
     results: dict[int, _Result] = {}
     errors: list[BaseException] = []
-    changed = Condition()
+    finished = SimpleQueue[int]()
 
     def note(number: int, amount: int) -> None:
         if errors:
             raise _Abandoned
-        done[number] = amount
+        progress[number] = amount
 
-    def work() -> None:
-        while not errors:
-            with changed:
-                number, task = next(waiting, (0, None))
-            if task is None:
-                return
-            try:
-                with watching(partial(note, number)):
-                    results[number] = task()
-            except BaseException as error:
-                errors.append(error)
-            with changed:
-                changed.notify()
+    def run(number: int) -> None:
+        try:
+            with watching(partial(note, number)):
+                checkpoint(0)
+                results[number] = tasks[number]()
+        except BaseException as error:
+            errors.append(error)
+        finished.put(number)
 
-    try:
-        for _ in range(min(threads, len(tasks))):
-            Thread(target=work, daemon=True).start()
-        for number in range(len(tasks)):
-            while number not in results:
-                with changed:
-                    if errors:
+    with ThreadPool(max(1, min(threads, len(tasks)))) as pool:
+        try:
+            pool.map_async(run, range(len(tasks)), chunksize=1)
+            for number in range(len(tasks)):
+                while number not in results:
+                    _wait_for(finished)
+                    if errors and number not in results:
                         raise errors[0]
-                    if number not in results:
-                        changed.wait(_SECONDS_BETWEEN_CHECKPOINTS)
-                checkpoint(sum(done))
-            yield results.pop(number)
+                    checkpoint(sum(progress))
+                yield results.pop(number)
+        finally:
+            errors.append(_Abandoned())
+
+
+def results_from(executor: "Executor", tasks: Sequence[Callable[[], _Result]]) -> list[_Result]:
+    """Return the results of tasks that can be pickled. Progress is the number that have finished.
+
+    If one raises, a worker dies or Ctrl-C comes, those that have not started are cancelled.
+    """
+    if not callable(getattr(executor, "submit", None)):
+        raise TypeError(
+            f"executor must be a concurrent.futures.Executor, not {short_repr(executor)}"
+        )
+    futures: list[Future[_Result]] = []
+    finished: SimpleQueue[Future[_Result]] = SimpleQueue()
+    try:
+        for task in tasks:
+            futures.append(executor.submit(task))
+            futures[-1].add_done_callback(finished.put)
+        for done in range(len(futures)):
+            while (future := _wait_for(finished)) is None:
+                checkpoint(done)
+            future.result()  # raises what the task raised
+        return [future.result() for future in futures]
     finally:
-        errors.append(_Abandoned())
+        for future in futures:
+            future.cancel()
+
+
+def _wait_for(queue: "SimpleQueue[_Result]") -> _Result | None:
+    """Wait only briefly, so that the caller can report progress and Windows can deliver Ctrl-C."""
+    try:
+        return queue.get(timeout=_SECONDS_BETWEEN_CHECKPOINTS)
+    except Empty:
+        return None

@@ -22,6 +22,7 @@ from ttt.backends.fast_paths import is_solvable
 from ttt.rules import STANDARD, Rules, as_rules
 
 __all__ = [
+    "Agent",
     "Evaluation",
     "adapt",
     "batched",

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby, islice
 from operator import attrgetter
-from typing import NamedTuple, TypeAlias
 
 from ttt._runtime.control import as_step, checkpoint
 from ttt.agents import named, names
 from ttt.agents.builtin import Weights, builtin_name, weights_of
 from ttt.agents.networks import BOARDS_A_CALL, BatchedAgent, ask_about, checked_actions
 from ttt.agents.protocol import Agent, as_agent, cause_of, policy_of, read_move, read_policy
+from ttt.agents.wrapper import Distribution as Distribution
+from ttt.agents.wrapper import Response as Response
 from ttt.board import Board
 
 
@@ -51,17 +52,6 @@ def _blaming(culprit: str, board: Board) -> Iterator[None]:
 
 
 _BOARDS_PER_CHECKPOINT = 32
-
-
-class Distribution(NamedTuple):
-    """The whole `weights` of several moves, and whether they are `exact` or an estimate."""
-
-    weights: dict[int, int]
-    exact: bool
-
-
-# A move, several, or the cause of a failure.
-Response: TypeAlias = int | Distribution | str
 
 
 def responses_of(agent: Agent, boards: Iterable[Board], samples: int) -> Iterator[Response]:

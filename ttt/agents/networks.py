@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from ttt._runtime.checks import require_extra, short_repr
 from ttt.backends import chosen
-from ttt.board import Board, legal_move, require_unfinished, x_first_state
+from ttt.backends.fast_paths import serves
+from ttt.board import Board, cells_of, legal_move, require_unfinished, x_first_state
 from ttt.errors import IllegalMoveError
 from ttt.states import unpacked
 
@@ -50,15 +51,25 @@ def batched(function: Callable[[Any, Any], Any]) -> BatchedAgent:
 
 
 def ask_about(agent: BatchedAgent, boards: Sequence[Board]) -> object:
-    """Return whatever the agent says of some unfinished boards, which have the same rules."""
+    return agent._function(*observe(boards))
+
+
+def observe(boards: Sequence[Board]) -> "tuple[NDArray[Any], NDArray[Any]]":
+    """Return the observations and the masks of some unfinished boards with the same rules."""
     import numpy as np
 
     n, rules = len(boards), boards[0].rules
-    cells = b"".join([unpacked(x_first_state(board), len(board)) for board in boards])
     observations = np.empty((n, rules.rows, rules.cols, 2), np.int8)
-    masks = np.empty((n, rules.move_count), np.int8)
-    chosen.mnk.observe(rules, cells, observations.ravel(), masks.ravel())
-    return agent._function(observations, masks)
+    masks = np.zeros((n, rules.move_count), np.int8)
+    if serves("grid", rules):
+        cells = b"".join([unpacked(x_first_state(board), len(board)) for board in boards])
+        chosen.mnk.observe(rules, cells, observations.ravel(), masks.ravel())
+        return observations, masks
+    for board, observation, mask in zip(boards, observations, masks, strict=True):
+        marks = np.frombuffer(cells_of(board), np.int8).reshape(rules.rows, rules.cols, 1)
+        observation[:] = marks == (board.turn, board.turn.other)
+        mask[list(board.legal_moves)] = 1
+    return observations, masks
 
 
 def checked_actions(given: Any, n: int) -> "NDArray[Any]":

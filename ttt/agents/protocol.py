@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from ttt._formats.moves import Move
 from ttt._runtime.checks import escaped, short_repr
 from ttt.board import Board, legal_move
-from ttt.errors import IllegalMoveError, UnreadableMoveError
+from ttt.errors import IllegalMoveError, InvalidRulesError, UnreadableMoveError
 
 Agent: TypeAlias = Callable[[Board], Move]
 Policy: TypeAlias = Callable[[Board], object]
@@ -104,7 +104,7 @@ KINDS = ("unreadable", "illegal", "late", "error")
 _KNOWN_ERRORS = (UnreadableMoveError, IllegalMoveError, TimeoutError)
 _KINDS_BY_NAME = {error.__name__: kind for error, kind in zip(_KNOWN_ERRORS, KINDS, strict=False)}
 _PLUMBING = ("ttt", "contextlib", "importlib")
-_LONGEST_CAUSE = 200
+_LONGEST_KEPT, _LONGEST_SHOWN = 500, 200  # characters of what an agent raised
 
 
 class RelayedError(Exception):
@@ -119,11 +119,11 @@ def cause_of(error: BaseException) -> str:
     """Return what an agent raised, with the last line outside this package that it passed.
 
     Catch `BaseException` and pass it here. Anything is the agent's own failure, `SystemExit` and
-    `asyncio.CancelledError` too, except Ctrl-C, which is raised again.
+    `asyncio.CancelledError` too, except Ctrl-C and a fault of the rules, which are raised again.
     """
     from traceback import walk_tb  # slow to load, and most agents never fail
 
-    if isinstance(error, KeyboardInterrupt):
+    if isinstance(error, KeyboardInterrupt | InvalidRulesError):
         raise error
     if isinstance(error, RelayedError):
         return str(error)
@@ -140,7 +140,7 @@ def cause_of(error: BaseException) -> str:
     ]
     known = [kind for kind in _KNOWN_ERRORS if isinstance(error, kind)]
     names = dict.fromkeys(kind.__name__ for kind in (*known[:1], type(error)))
-    return ": ".join(filter(None, [*names, message])) + "".join(places[-1:])
+    return _cut(": ".join(filter(None, [*names, message])), _LONGEST_KEPT) + "".join(places[-1:])
 
 
 def kind_of(cause: str) -> str:
@@ -149,5 +149,8 @@ def kind_of(cause: str) -> str:
 
 def brief(cause: str) -> str:
     """Return a failure's cause as one line that a terminal will show and not obey."""
-    cause = escaped(cause)
-    return cause[:_LONGEST_CAUSE] + "..." * (len(cause) > _LONGEST_CAUSE)
+    return _cut(escaped(cause), _LONGEST_SHOWN)
+
+
+def _cut(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[:length]}..."

@@ -2,19 +2,16 @@
 
 import ast
 import os
-import threading
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from glob import glob
 
-from ttt._hosting.hosted import HostedBot
-from ttt._hosting.loader import GOMOCUP, Bot, is_bot, loaded, source_and_path
+from ttt._hosting import hosted
+from ttt._hosting.loader import GOMOCUP, Bot, source_and_path
 from ttt._runtime.checks import short_repr
-from ttt._runtime.process import signals_as_exits
 from ttt.agents.adapters import MARKS, STYLES, checked_marks
 from ttt.agents.programs import require_five
-from ttt.agents.protocol import Agent
 from ttt.board import Board
 from ttt.cli._arguments import Parser, seconds
 
@@ -64,67 +61,32 @@ def expanded(names: Sequence[str]) -> list[str]:
     return found
 
 
-class BotLoader(ExitStack):
-    """The agents of one command, for games from `start`. Their processes end with the block.
+def bot_loader(
+    arguments: Namespace, names: Sequence[str], start: Board, *, alone: bool, think: float = 1
+) -> hosted.BotLoader:
+    """Return what loads these agents for games from `start`, as the options say.
 
-    Each bot is `hosted`, unless it is `alone` and has no time limit. A Gomocup program is told to
-    `think` that many seconds, or half of that limit if it is less.
+    Each bot gets a process of its own, unless it is `alone` and has no time limit. An outside
+    program is told to `think` that many seconds, or half of that limit if it is less.
     """
+    style = arguments.style or ("rows" if arguments.marks else None)
+    try:
+        marks = checked_marks(arguments.marks or MARKS, style)
+        if any(name.startswith(GOMOCUP) for name in names):
+            require_five(start.rules)
+    except ValueError as error:
+        arguments.parser.error(str(error))
+    if style == "connectx" and not start.rules.gravity:
+        arguments.parser.error("--style connectx is for Connect Four: add --gravity")
+    seed = None if arguments.seed is None else hex(arguments.seed)
+    move_time, has_limit = arguments.move_time or _MOVE_TIME, arguments.move_time is not None
+    if has_limit:
+        think = min(think, move_time / 2)
+    options = Bot("", style, marks, arguments.count_from, seed, move_time, think)
+    return hosted.BotLoader(options, start, hosts=has_limit or not alone)
 
-    def __init__(
-        self,
-        arguments: Namespace,
-        names: Sequence[str],
-        start: Board,
-        *,
-        alone: bool,
-        think: float = 1,
-    ) -> None:
-        super().__init__()
-        style = arguments.style or ("rows" if arguments.marks else None)
-        try:
-            marks = checked_marks(arguments.marks or MARKS, style)
-            if any(name.startswith(GOMOCUP) for name in names):
-                require_five(start.rules)
-        except ValueError as error:
-            arguments.parser.error(str(error))
-        if style == "connectx" and not start.rules.gravity:
-            arguments.parser.error("--style connectx is for Connect Four: add --gravity")
-        seed = None if arguments.seed is None else hex(arguments.seed)
-        move_time = arguments.move_time or _MOVE_TIME
-        if arguments.move_time is not None:
-            think = min(think, move_time / 2)
-        self._bot = Bot("", style, marks, arguments.count_from, seed, move_time, think)
-        self._start, self._hosts = start, not alone or arguments.move_time is not None
-        self.hosted: list[HostedBot] = []
 
-    def __enter__(self) -> "BotLoader":
-        if self._hosts and threading.current_thread() is threading.main_thread():
-            self.enter_context(signals_as_exits())
-        return self
-
-    def is_hosted(self, name: str) -> bool:
-        return self._hosts and is_bot(name)
-
-    def host(self, name: str, role: str = "") -> HostedBot:
-        """Return a bot that is yet to be loaded. Its `role` sets its random numbers apart."""
-        bot = HostedBot(self._named(name, role), self._start)
-        self.hosted.append(bot)
-        self.push(lambda error, *_: bot.close(at_once=error is not None))
-        return bot
-
-    def load(self, name: str, role: str = "") -> Agent | str:
-        """Return the agent, or raise `ValueError`. A built-in one's name is left to the library."""
-        if not is_bot(name):
-            return name
-        if not self._hosts:
-            return self.enter_context(loaded(self._named(name, role)))
-        bot = self.host(name, role)
-        bot.load()
-        return bot
-
-    def _named(self, name: str, role: str) -> Bot:
-        return self._bot._replace(name=name, seed=self._bot.seed and self._bot.seed + role)
+BotLoader = bot_loader
 
 
 def _marks(word: str) -> tuple[object, ...]:

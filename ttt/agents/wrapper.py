@@ -1,0 +1,282 @@
+"""The one way to ask an agent, whatever its kind. Matches, audits and views all go through it."""
+
+import random
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from itertools import groupby, islice
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from ttt._runtime.control import as_step, checkpoint
+from ttt._runtime.tasks import results_of
+from ttt.agents import named, names
+from ttt.agents.builtin import (
+    SKILLS,
+    Weights,
+    builtin_move,
+    builtin_name,
+    weighted_choice,
+    weights_of,
+)
+from ttt.agents.engines import Engine
+from ttt.agents.networks import BOARDS_A_CALL, BatchedAgent, checked_actions, observe
+from ttt.agents.protocol import Agent, as_agent, cause_of, policy_of, read_move, read_policy
+from ttt.backends.fast_paths import serves
+from ttt.board import Board
+from ttt.rules import Rules
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+SAMPLES = 20  # calls per board, for an agent that turns out to be random
+
+_BOARDS_ASKED_TWICE = 64
+_BOARDS_PER_CHECKPOINT = 32
+
+
+class Distribution(NamedTuple):
+    """The whole-number `weights` of some moves, and whether they are `exact` or an estimate."""
+
+    weights: Weights
+    exact: bool
+
+
+# A move, several, or the cause of a failure.
+Response: TypeAlias = int | Distribution | str
+
+
+class Survey(NamedTuple):
+    """An agent's `responses` to `boards`, in order. A hosted bot that is given up on has fewer.
+
+    `samples` is the most calls that a board was given. `is_random` says that an agent without a
+    policy drew random numbers or answered a board in two ways, so its responses prove nothing.
+    """
+
+    boards: Sequence[Board]
+    responses: list[Response]
+    samples: int
+    is_random: bool
+
+
+def wrap(agent: "Agent | str", seed: int | None = None) -> "WrappedAgent":
+    """Wrap an agent, or the built-in one of that name and seed. A wrapped one stays as it is."""
+    if isinstance(agent, WrappedAgent):
+        return agent
+    return WrappedAgent(named(agent, seed) if isinstance(agent, str) else as_agent(agent))
+
+
+class WrappedAgent:
+    """Any `agent` behind one interface.
+
+    `builtin` is its name if it is a built-in agent. If it `has_policy`, its `weights` are its
+    chances. If it `is_batched`, it gains by being asked about many boards at once.
+    """
+
+    def __init__(self, agent: Agent) -> None:
+        self.agent = agent
+        self._policy_name = builtin_name(agent)
+        self.builtin = "engine" if isinstance(agent, Engine) else self._policy_name
+        self.has_policy = policy_of(agent) is not None
+        self.is_batched = isinstance(agent, BatchedAgent)
+
+    def __call__(self, board: Board) -> int:
+        """Return its move, by its own random numbers. Raises `IllegalMoveError` if not legal."""
+        return read_move(self.agent(board), board)
+
+    def require_can_play(self, rules: Rules) -> None:
+        """Raise `ValueError`, naming its limit, for a built-in agent that cannot play these."""
+        if self._policy_name and self._policy_name not in names(rules):
+            weights_of(self._policy_name, Board(rules))
+
+    def skill(self, rules: Rules) -> tuple[float, float, int] | None:
+        """Return what the backend's ``mnk`` functions need to play as this agent, if they can."""
+        skill = SKILLS.get(self._policy_name or "")
+        return skill.in_floats() if skill and serves("grid", rules) else None
+
+    def weights(self, board: Board) -> Weights:
+        """Return the weights of its policy. An agent with none is asked for its move."""
+        if self._policy_name:
+            return weights_of(self._policy_name, board)
+        if self.has_policy:
+            given = self.agent.policy(board)  # type: ignore[attr-defined]
+            with _blaming("policy", board):
+                return read_policy(given, board)[0]
+        move = self.agent(board)
+        if type(move) is int and move in board.legal_moves:
+            return {move: 1}
+        with _blaming("agent", board):
+            return {read_move(move, board): 1}
+
+    def move(self, board: Board, uniform: float) -> int:
+        """Return its move. The caller's random number, from [0, 1), samples a policy."""
+        if self._policy_name:
+            return builtin_move(self._policy_name, board, uniform)
+        return weighted_choice(self.weights(board), uniform)
+
+    def actions(self, observations: Any, masks: Any) -> "NDArray[Any]":
+        """Return a batched agent's integer for each game. They need not be legal moves."""
+        assert isinstance(self.agent, BatchedAgent)
+        return checked_actions(self.agent._function(observations, masks), len(masks))
+
+    def survey(self, boards: Sequence[Board], samples: int = 1, workers: int = 1) -> Survey:
+        """Ask about every board, `workers` at a time. What it raises becomes a response.
+
+        An agent without a policy is called `samples` times a board. If that is 1 and the agent
+        turns out to be random, it is sampled all the same.
+        """
+        has_drawn = self._draw_detector()
+        survey = Survey(boards, list(self.responses(boards, workers)), 1, is_random=False)
+        if self.has_policy:
+            return survey
+        with as_step(len(boards)):
+            if samples > 1:
+                survey = self._sampled(survey, boards, samples, workers)
+                return survey._replace(is_random=survey.is_random or has_drawn())
+            if has_drawn():
+                survey = self._sampled_where_it_draws(survey, workers)
+        step = 1 + len(boards) // _BOARDS_ASKED_TWICE
+        return self.confirm(survey, boards[::step], workers)
+
+    def confirm(self, survey: Survey, boards: Sequence[Board], workers: int = 1) -> Survey:
+        """Ask again about some of a survey's boards. If an answer changes, sample every board."""
+        wanted = {board.state for board in boards}  # a state is quicker to hash than a board
+        moves = {
+            board: response
+            for board, response in zip(survey.boards, survey.responses, strict=False)
+            if board.state in wanted and isinstance(response, int)
+        }
+        with as_step(len(survey.boards)):
+            again = list(self.responses(list(moves), workers))
+            if again == list(moves.values())[: len(again)]:
+                return survey
+            return self._sampled(survey, survey.boards, SAMPLES, workers)._replace(is_random=True)
+
+    def _sampled_where_it_draws(self, survey: Survey, workers: int) -> Survey:
+        """Most bots draw only to break a tie, and some are slow, so the other boards are spared."""
+        has_drawn = self._draw_detector()
+        again = self.responses(survey.boards, workers, batch_size=1)
+        boards = [
+            board
+            for board, first, second in zip(survey.boards, survey.responses, again, strict=False)
+            if has_drawn() or first != second
+        ]
+        return self._sampled(survey, boards, SAMPLES, workers)._replace(is_random=True)
+
+    def _sampled(
+        self, survey: Survey, boards: Sequence[Board], samples: int, workers: int
+    ) -> Survey:
+        """Return the survey with these boards asked `samples` times. One failure fails a board."""
+        responses = dict(zip(survey.boards, survey.responses, strict=False))
+        counts = {b: Counter([move]) for b in boards if isinstance(move := responses.get(b), int)}
+        for _ in range(samples - 1):
+            asked = list(counts)
+            for board, response in zip(asked, self.responses(asked, workers), strict=False):
+                if isinstance(response, int):
+                    counts[board][response] += 1
+                else:
+                    responses[board] = response
+                    del counts[board]
+        for board, moves in counts.items():
+            responses[board] = Distribution(dict(sorted(moves.items())), exact=len(moves) == 1)
+        has_varied = any(len(moves) > 1 for moves in counts.values())
+        return Survey(survey.boards, list(responses.values()), samples, has_varied)
+
+    def _draw_detector(self) -> Callable[[], bool]:
+        return DrawDetector().has_drawn
+
+    def responses(
+        self, boards: Sequence[Board], workers: int = 1, batch_size: int = BOARDS_A_CALL
+    ) -> Iterator[Response]:
+        """Ask once about each board."""
+        if self.is_batched:
+            return self._in_batches(boards, batch_size)
+        return self._one_by_one(boards) if workers == 1 else self._on_threads(boards, workers)
+
+    def _one_by_one(self, boards: Sequence[Board]) -> Iterator[Response]:
+        agent, has_policy = self.agent, self.has_policy
+        for done, board in enumerate(boards):
+            if not done % _BOARDS_PER_CHECKPOINT:
+                checkpoint(done)
+            try:
+                response: Any = self._distribution(board) if has_policy else agent(board)
+                if not (has_policy or (type(response) is int and response in board.legal_moves)):
+                    response = read_move(response, board)
+            except KeyboardInterrupt as stop:
+                interrupted_at(stop, board, "the agent")
+                raise
+            except BaseException as error:
+                response = cause_of(error)
+            yield response
+
+    def _distribution(self, board: Board) -> Distribution:
+        if self._policy_name:
+            return Distribution(weights_of(self._policy_name, board), exact=True)
+        return Distribution(*read_policy(self.agent.policy(board), board))  # type: ignore[attr-defined]
+
+    def _on_threads(self, boards: Sequence[Board], workers: int) -> Iterator[Response]:
+        tasks = [partial(next, self._one_by_one([board])) for board in boards]
+        with closing(results_of(tasks, workers)) as results:
+            for board in boards:
+                try:
+                    yield next(results)
+                except KeyboardInterrupt as stop:
+                    interrupted_at(stop, board, "the agent")
+                    raise
+
+    def _in_batches(self, boards: Sequence[Board], size: int) -> Iterator[Response]:
+        done = 0
+        for _, alike in groupby(boards, attrgetter("rules")):
+            while batch := list(islice(alike, size)):
+                with as_step(done):
+                    responses = self._of_one_batch(batch)
+                done += len(batch)
+                yield from responses
+
+    def _of_one_batch(self, boards: list[Board]) -> list[Response]:
+        try:
+            actions = iter(self.actions(*observe(boards)).tolist())
+        except KeyboardInterrupt:
+            raise
+        except BaseException:  # asking again tells the boards on which it fails from the others
+            return list(self._one_by_one(boards))
+        return list(WrappedAgent(lambda _: next(actions))._one_by_one(boards))
+
+
+class DrawDetector:
+    """Notices the use of the global generators of `random` and `numpy.random`."""
+
+    def __init__(self) -> None:
+        self._states = _generator_states()
+
+    def has_drawn(self) -> bool:
+        """Return whether either has been used since this was made or last asked."""
+        before, self._states = self._states, _generator_states()
+        if len(before) < len(self._states):  # NumPy's has been made meanwhile
+            numpy = sys.modules["numpy.random"]
+            is_unused = numpy.get_state()[2] == numpy.RandomState().get_state()[2]
+            return before[0] != self._states[0] or not is_unused
+        return before != self._states
+
+
+def _generator_states() -> list[object]:
+    states: list[object] = [random.getstate()]
+    if get_state := getattr(sys.modules.get("numpy.random"), "get_state", None):
+        _, key, *position = get_state()
+        states.append((key.tobytes(), position))
+    return states
+
+
+@contextmanager
+def _blaming(culprit: str, board: Board) -> Iterator[None]:
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"{board.turn}'s {culprit}, on {board.notation}: {error}") from None
+
+
+def interrupted_at(stop: KeyboardInterrupt, board: Board, asked: str) -> None:
+    """Make Ctrl-C name the position, which is the one to look at if the agent never answers."""
+    stop.args = (f"stopped while asking {asked} about {board.notation}",)
