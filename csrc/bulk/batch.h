@@ -19,9 +19,9 @@ enum { TTT_REFUSED = -128 };
 bool ttt_batch_checkwin(const uint32_t *states, size_t count, int8_t *results, bool avx2);
 
 /* answers[i] = table[states[i]], in a table of TTT_STATES entries. */
-bool ttt_batch_look_up8(const int8_t *table, const uint32_t *states, size_t count, int8_t *answers);
-bool ttt_batch_look_up32(const int32_t *table, const uint32_t *states, size_t count,
-                         int32_t *answers);
+bool ttt_batch_lookup8(const int8_t *table, const uint32_t *states, size_t count, int8_t *answers);
+bool ttt_batch_lookup32(const int32_t *table, const uint32_t *states, size_t count,
+                        int32_t *answers);
 
 /* Between `count` states and nine cells for each. */
 bool ttt_batch_pack(const int8_t *cells, size_t count, uint32_t *states);

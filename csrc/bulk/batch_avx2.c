@@ -46,8 +46,12 @@ TTT_AVX2 static inline __m256i across(__m256i row) {
     return AND3(row, COLUMN(row, 1), COLUMN(row, 2));
 }
 
-TTT_AVX2 static inline __m256i either_bit(__m256i row) { return OR(row, _mm256_srli_epi16(row, 1)); }
-TTT_AVX2 static inline __m256i both_bits(__m256i row) { return AND(row, _mm256_srli_epi16(row, 1)); }
+TTT_AVX2 static inline __m256i either_bit(__m256i row) {
+    return OR(row, _mm256_srli_epi16(row, 1));
+}
+TTT_AVX2 static inline __m256i both_bits(__m256i row) {
+    return AND(row, _mm256_srli_epi16(row, 1));
+}
 
 /* Bit 0 for a line of X, bit 1 for a line of O. */
 TTT_AVX2 static inline __m256i winners(Rows r) {
@@ -59,7 +63,7 @@ TTT_AVX2 static inline __m256i winners(Rows r) {
     return AND(OR3(rows, columns, AND(corners, COLUMN(r.middle, 1))), BYTES(3));
 }
 
-TTT_AVX2 static inline __m256i judge(Rows r) {
+TTT_AVX2 static inline __m256i checkwin_branchless(Rows r) {
     const __m256i result_of = _mm256_broadcastsi128_si256(
         _mm_setr_epi8(PLAYER_NONE, PLAYER_X, PLAYER_O, PLAYER_X, /* by winners, with a free cell */
                       DRAW, PLAYER_X, PLAYER_O, PLAYER_X,        /* by winners, when full */
@@ -70,27 +74,27 @@ TTT_AVX2 static inline __m256i judge(Rows r) {
     return _mm256_shuffle_epi8(result_of, OR(winners(r), AND(full, BYTES(4))));
 }
 
-TTT_AVX2 static inline __m256i flaws_of(Rows r) {
+TTT_AVX2 static inline __m256i invalid_bits(Rows r) {
     __m256i doubled = OR3(both_bits(r.top), both_bits(r.middle), both_bits(r.bottom));
 
     return OR(AND(doubled, BYTES(ROW_X_BITS)), AND(r.bottom, BYTES(~ROW_MASK)));
 }
 
-TTT_AVX2 static size_t judge_blocks(const uint32_t *states, size_t count, int8_t *results) {
-    __m256i flaws = _mm256_setzero_si256();
+TTT_AVX2 static size_t checkwin_blocks(const uint32_t *states, size_t count, int8_t *results) {
+    __m256i invalid = _mm256_setzero_si256();
     size_t done = 0;
 
     for (; count - done >= BLOCK; done += BLOCK) {
         Rows rows = load_rows(states + done);
 
-        flaws = OR(flaws, flaws_of(rows));
-        STORE(results + done, in_order(judge(rows)));
+        invalid = OR(invalid, invalid_bits(rows));
+        STORE(results + done, in_order(checkwin_branchless(rows)));
     }
-    return _mm256_testz_si256(flaws, flaws) ? done : 0;
+    return _mm256_testz_si256(invalid, invalid) ? done : 0;
 }
 
 size_t ttt_checkwin_avx2(const uint32_t *states, size_t count, int8_t *results) {
-    return judge_blocks(states, count, results);
+    return checkwin_blocks(states, count, results);
 }
 
 #else

@@ -5,8 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Judges whole blocks of states, and returns how many states that was. It returns 0 if one of
- * them is bad, or on another architecture: the portable loop then has the last word. */
+/* Checks whole blocks of states, and returns how many states it checked. It returns 0 if any is
+ * invalid, or on another architecture. The portable loop does the rest. */
 size_t ttt_checkwin_avx2(const uint32_t *states, size_t count, int8_t *results);
 
 #endif

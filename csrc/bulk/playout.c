@@ -3,8 +3,8 @@
 #include "mnk/random.h"
 #include "ttt.h"
 
-/* One 64-bit number serves two moves, and a ninth move is forced. Many games go in step, so that
- * their loads overlap, yet few enough for compilers to unroll. */
+/* One 64-bit number serves two moves, and the ninth move is forced. LANES games are played in
+ * lockstep: enough for their loads to overlap, and few enough for compilers to unroll the loops. */
 enum { NUMBERS_PER_GAME = 4, LANES = 16, LAST_PLY = TTT_CELLS - 1, NO_MOVE = 15 };
 
 static inline uint32_t first_slot(uint32_t link) { return link >> 8; }
@@ -12,7 +12,7 @@ static inline int move_of(uint32_t link) { return link >> 4 & 15; }
 static inline uint32_t slot_count(uint32_t link) { return link & 15; }
 
 /* The product's high half picks the slot, and its low half is still uniform. */
-static inline uint32_t follow(const uint32_t *slots, uint32_t link, uint32_t random) {
+static inline uint32_t sample_link(const uint32_t *slots, uint32_t link, uint32_t random) {
     uint64_t product = (uint64_t)random * slot_count(link);
     const uint32_t *slot = slots + 3 * (first_slot(link) + (product >> 32));
 
@@ -35,10 +35,10 @@ void ttt_play_lanes(const uint32_t *slots, uint32_t start, uint64_t key, uint64_
         }
 
     for (int lane = 0; lane < LANES; lane++)
-        links[0][lane] = follow(slots, start, randoms[0][lane]);
+        links[0][lane] = sample_link(slots, start, randoms[0][lane]);
     for (int ply = 1; ply < LAST_PLY; ply++)
         for (int lane = 0; lane < LANES; lane++)
-            links[ply][lane] = follow(slots, links[ply - 1][lane], randoms[ply][lane]);
+            links[ply][lane] = sample_link(slots, links[ply - 1][lane], randoms[ply][lane]);
     for (int lane = 0; lane < LANES; lane++)
         links[LAST_PLY][lane] = slots[3 * first_slot(links[LAST_PLY - 1][lane]) + 1];
 }
@@ -55,8 +55,8 @@ static void record_lanes(uint32_t links[TTT_CELLS][LANES], size_t lanes, int8_t 
     }
 }
 
-void ttt_walk_games(const uint32_t *slots, uint32_t start, uint64_t key, uint64_t first,
-                    size_t count, uint64_t tally[4], int8_t *moves, int8_t *results) {
+void ttt_play_policy_games(const uint32_t *slots, uint32_t start, uint64_t key, uint64_t first,
+                           size_t count, uint64_t tally[4], int8_t *moves, int8_t *results) {
     uint32_t links[TTT_CELLS][LANES];
 
     for (size_t done = 0; done < count; done += LANES) {

@@ -21,7 +21,7 @@
 
 /* Plays the games first, first + 1, ... and adds each to tally[its checkwin code]. Unless they are
  * NULL, `moves` gets nine moves for each, padded with -1, and `results` its code. */
-void ttt_walk_games(const uint32_t *slots, uint32_t start, uint64_t key, uint64_t first,
-                    size_t count, uint64_t tally[4], int8_t *moves, int8_t *results);
+void ttt_play_policy_games(const uint32_t *slots, uint32_t start, uint64_t key, uint64_t first,
+                           size_t count, uint64_t tally[4], int8_t *moves, int8_t *results);
 
 #endif

@@ -8,7 +8,9 @@
 /* A game's bytes are written with a whole vector, which spills into the next game's place. */
 enum { BLOCK = 8, SPILL = 1 };
 
-TTT_AVX2 static inline __m256i is_zero(__m256i words) { return _mm256_cmpeq_epi32(words, WORDS(0)); }
+TTT_AVX2 static inline __m256i is_zero(__m256i words) {
+    return _mm256_cmpeq_epi32(words, WORDS(0));
+}
 
 /* Narrows eight actions to 32 bits. Anything off the board becomes TTT_CELLS. */
 TTT_AVX2 static inline __m256i load_cells(const int64_t *actions) {
@@ -64,7 +66,8 @@ TTT_AVX2 static inline void store_view(uint32_t view, int8_t *observation, int8_
 }
 
 TTT_AVX2 static inline void store_flags(int8_t *flags, __m256i ones) {
-    __m128i halves = _mm_packs_epi32(_mm256_castsi256_si128(ones), _mm256_extracti128_si256(ones, 1));
+    __m128i halves =
+        _mm_packs_epi32(_mm256_castsi256_si128(ones), _mm256_extracti128_si256(ones, 1));
 
     _mm_storel_epi64((__m128i *)flags, _mm_packs_epi16(halves, halves));
 }
@@ -83,18 +86,18 @@ TTT_AVX2 static size_t step_blocks(const uint32_t *states, const int64_t *action
             break;
         __m256i mark = _mm256_sllv_epi32(_mm256_add_epi32(WORDS(PLAYER_X), o_moves), shifts);
         __m256i after = OR(before, AND(mark, legal)), no_line = has_no_line(after);
-        __m256i goes_on = AND_NOT(is_full(after), AND(legal, no_line));
-        __m256i next = AND(after, goes_on);
-        uint32_t views[BLOCK];
+        __m256i continues = AND_NOT(is_full(after), AND(legal, no_line));
+        __m256i next = AND(after, continues);
+        uint32_t relative_states[BLOCK];
 
         STORE(out.final_states + i, after);
         STORE(out.states + i, next);
         /* A true comparison is -1, so this is 1 for a win, -1 for an illegal move, else 0. */
         _mm256_storeu_ps(out.rewards + i, _mm256_cvtepi32_ps(_mm256_sub_epi32(no_line, legal)));
-        store_flags(out.done + i, AND_NOT(goes_on, WORDS(1)));
-        STORE(views, _mm256_blendv_epi8(next, swap_colours(next), is_zero(o_moves)));
+        store_flags(out.done + i, AND_NOT(continues, WORDS(1)));
+        STORE(relative_states, _mm256_blendv_epi8(next, swap_colours(next), is_zero(o_moves)));
         for (size_t game = i; game < i + BLOCK; game++)
-            store_view(views[game - i], out.observations + 2 * TTT_CELLS * game,
+            store_view(relative_states[game - i], out.observations + 2 * TTT_CELLS * game,
                        out.masks + TTT_CELLS * game);
     }
     return i;

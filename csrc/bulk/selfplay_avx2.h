@@ -12,8 +12,8 @@ struct ttt_steps {
     uint32_t *final_states;
 };
 
-/* Steps whole blocks of games, and returns how many games that was. It stops before a block with
- * a bad action, and does nothing on another architecture: the portable loop takes it from there. */
+/* Steps whole blocks of games, and returns how many games it stepped. It stops before a block with
+ * an invalid action, and does nothing on another architecture. The portable loop does the rest. */
 size_t ttt_step_avx2(const uint32_t *states, const int64_t *actions, size_t count, bool forfeit,
                      struct ttt_steps out);
 

@@ -1,8 +1,9 @@
-/* Walks a proof from the top, and writes its lemmas from the bottom.
+/* Walks a proof from the root, and writes its lemmas from the leaves up.
  *
- * The prover only says which move to make, mostly from its table. The zones are worked out afresh,
- * and every move of the opponent that they leave is followed up. So the certificate needs none of
- * the prover's other rules, holds nothing from its blind alleys, and outlasts what it forgets.
+ * The prover only says which move to make, mostly from its transposition table. The certifier
+ * computes the zones again, and answers every move of the opponent that lies within them. So a
+ * certificate depends on none of the prover's other pruning, contains none of its failed attempts,
+ * and does not need the entries that its table has lost.
  */
 #include "certifier/certify.h"
 
@@ -13,7 +14,7 @@
 
 enum { PLAYER, OPPONENT };
 
-enum { EFFORT_OF_A_STEP = 10, EFFORT_OF_A_QUESTION = 10000 };
+enum { EFFORT_PER_STEP = 10, EFFORT_PER_SEARCH = 10000 };
 
 /* The index is sized by the work that the proof took. */
 enum { ENTRIES_PER_NODE = 2, SPARE_ENTRIES = 10000 };
@@ -25,17 +26,17 @@ enum { LEMMAS_PER_STEP = 4 };
 typedef struct {
     Bitboard marks[2];
     int mover;
-    Bitboard unwanted; /* the opponent's moves, further up, that a small zone would answer */
-    Pairing pairing;   /* the nearest that the player came to one that holds */
-    bool is_new;       /* if so, nothing below is set yet */
-    uint64_t key;      /* in the index */
+    Bitboard avoid;  /* the opponent's moves, further up, that a small zone would answer */
+    Pairing pairing; /* the best that was found for the player */
+    bool is_new;     /* if so, nothing below is set yet */
+    uint64_t key;    /* in the index */
     uint32_t lemmas_on_entry;
 
     /* On the player's turn: */
     int move;
 
     /* On the opponent's: */
-    Estimate estimate;
+    Evaluation evaluation;
     Bitboard own, zone; /* what the replies so far need */
     Bitboard unanswered;
     int reply_count;
@@ -45,7 +46,7 @@ typedef struct {
 struct ttt_certifier {
     ttt_prover *prover;
     const Geometry *geometry;
-    Examiner *examiner;
+    Analyzer *analyzer;
     bool is_win;
     ttt_certifier_status status;
     Answer answer; /* for the root */
@@ -70,7 +71,8 @@ static Position position_at(const ttt_certifier *certifier, const Turn *turn) {
     Position position = {.mover = (uint8_t)role_of(certifier, turn->mover),
                          .moves_left = UNLIMITED};
     for (int side = PLAYER; side <= OPPONENT; side++)
-        position.room[role_of(certifier, side)] = certifier->geometry->cells & ~turn->marks[!side];
+        position.usable[role_of(certifier, side)] =
+            certifier->geometry->cells & ~turn->marks[!side];
     return position;
 }
 
@@ -91,13 +93,13 @@ static uint64_t key_of(const Geometry *geometry, const Lines *attack, Bitboard f
 }
 
 /* Goes on to the position after the mover's `move`, which for the player may be NO_CELL. */
-static void descend(ttt_certifier *certifier, int move, Bitboard unwanted) {
+static void descend(ttt_certifier *certifier, int move, Bitboard avoid) {
     const Turn *turn = &certifier->path[certifier->depth - 1];
     Turn *next = &certifier->path[certifier->depth++];
     next->marks[turn->mover] = turn->marks[turn->mover] | cell_or_none(move);
     next->marks[!turn->mover] = turn->marks[!turn->mover];
     next->mover = !turn->mover;
-    next->unwanted = unwanted;
+    next->avoid = avoid;
     next->pairing = turn->pairing;
     next->is_new = true;
 }
@@ -111,10 +113,10 @@ static void add_reply(Turn *turn, Answer answer) {
 }
 
 /* Leaves the last position, and passes its answer up to the opponent's turn before it. */
-static void conclude(ttt_certifier *certifier, Answer answer, bool is_worth_keeping) {
+static void backpropagate(ttt_certifier *certifier, Answer answer, bool should_index) {
     for (;;) {
         const Turn *turn = &certifier->path[--certifier->depth];
-        if (is_worth_keeping)
+        if (should_index)
             ttt_index_store(&certifier->index, turn->key, answer,
                             certifier->writer.count - turn->lemmas_on_entry);
         if (!certifier->depth) {
@@ -128,7 +130,7 @@ static void conclude(ttt_certifier *certifier, Answer answer, bool is_worth_keep
             return;
         }
         answer.move = before->move;
-        is_worth_keeping = true;
+        should_index = true;
     }
 }
 
@@ -144,10 +146,10 @@ static Answer winning_answer(ttt_certifier *certifier, const Turn *turn, int mov
 
 static bool holds_by_pairs(ttt_certifier *certifier, Turn *turn, const Lines *attack,
                            Defence *defence) {
-    bool is_held = !attack->count || ttt_find_defence(attack, turn->mover == PLAYER, turn->unwanted,
-                                                      &turn->pairing, defence);
-    certifier->examiner->effort += (uint64_t)defence->effort;
-    if (!is_held)
+    bool is_defended = !attack->count || ttt_find_defence(attack, turn->mover == PLAYER,
+                                                          turn->avoid, &turn->pairing, defence);
+    certifier->analyzer->effort += (uint64_t)defence->effort;
+    if (!is_defended)
         return false;
     if (!attack->count) {
         turn->pairing.cells = 0;
@@ -159,13 +161,13 @@ static bool holds_by_pairs(ttt_certifier *certifier, Turn *turn, const Lines *at
     Bitboard move = cell_or_none(defence->move);
     Lemma lemma = ttt_write_pairs(&certifier->writer, turn->marks[PLAYER] | move,
                                   defence->zone & ~move, &turn->pairing);
-    conclude(certifier, (Answer){lemma, defence->move}, true);
+    backpropagate(certifier, (Answer){lemma, defence->move}, true);
     return true;
 }
 
 static void play(ttt_certifier *certifier, Turn *turn, int move) {
     turn->move = move;
-    descend(certifier, move, turn->unwanted);
+    descend(certifier, move, turn->avoid);
 }
 
 static void play_provers_move(ttt_certifier *certifier, Turn *turn) {
@@ -176,20 +178,21 @@ static void play_provers_move(ttt_certifier *certifier, Turn *turn) {
         play(certifier, turn, move);
 }
 
-/* A look is enough for most positions, and unlike a question it starts from the turn's pairing. */
+/* Static analysis solves most positions and, unlike a new search, starts from the turn's
+ * pairing. */
 static void choose_move(ttt_certifier *certifier, Turn *turn) {
-    Survey survey;
-    Verdict verdict;
-    survey.pairing = turn->pairing;
-    if (ttt_examine(certifier->examiner, position_at(certifier, turn), 0, &survey, &verdict) &&
-        verdict.mover_succeeds) {
-        turn->pairing = survey.pairing;
-        play(certifier, turn, verdict.move);
+    Analysis analysis;
+    Result result;
+    analysis.pairing = turn->pairing;
+    if (ttt_analyze(certifier->analyzer, position_at(certifier, turn), 0, &analysis, &result) &&
+        result.mover_succeeds) {
+        turn->pairing = analysis.pairing;
+        play(certifier, turn, result.move);
         return;
     }
-    ttt_prover_ask(certifier->prover, turn->marks[PLAYER], turn->marks[OPPONENT], certifier->is_win,
-                   UNLIMITED);
-    if (ttt_prover_advance(certifier->prover, 0, EFFORT_OF_A_QUESTION) == TTT_PROVED)
+    ttt_prover_start(certifier->prover, turn->marks[PLAYER], turn->marks[OPPONENT],
+                     certifier->is_win, UNLIMITED);
+    if (ttt_prover_run(certifier->prover, 0, EFFORT_PER_SEARCH) == TTT_PROVED)
         play_provers_move(certifier, turn);
     else
         certifier->status = TTT_AWAITING_PROVER;
@@ -205,40 +208,40 @@ static void begin_replies(ttt_certifier *certifier, Turn *turn, const Lines line
         add_reply(turn, winning_answer(certifier, turn, pop_lsb(&wins)));
 
     Bitboard useful = turn->unanswered & (lines[ATTACKER].span | lines[DEFENDER].span);
-    turn->estimate = (Estimate){0};
+    turn->evaluation = (Evaluation){0};
     if (more_than_one(useful))
-        ttt_estimate_position(lines, role_of(certifier, OPPONENT), useful, defence,
-                              &turn->estimate);
+        ttt_prover_evaluate(lines, role_of(certifier, OPPONENT), useful, defence,
+                            &turn->evaluation);
 }
 
-/* Settles a new position if that takes no other, and otherwise sets out from it. */
+/* Proves a new position at once if it can, and otherwise begins to search its moves. */
 static void enter(ttt_certifier *certifier, Turn *turn) {
     const Geometry *geometry = certifier->geometry;
     Position position = position_at(certifier, turn);
     Bitboard free_cells = free_cells_of(&position);
     Lines lines[2];
     for (int role = ATTACKER; role <= DEFENDER; role++)
-        ttt_lines_find(&lines[role], geometry, position.room[role], free_cells, UNLIMITED);
+        ttt_lines_find(&lines[role], geometry, position.usable[role], free_cells, UNLIMITED);
     Bitboard wins = lines[role_of(certifier, PLAYER)].wins;
     Bitboard losses = lines[role_of(certifier, OPPONENT)].wins;
-    bool is_next = turn->mover == PLAYER;
+    bool player_to_move = turn->mover == PLAYER;
     turn->is_new = false;
     turn->lemmas_on_entry = certifier->writer.count;
 
-    if (is_next && wins) {
-        conclude(certifier, winning_answer(certifier, turn, lsb(wins)), false);
+    if (player_to_move && wins) {
+        backpropagate(certifier, winning_answer(certifier, turn, lsb(wins)), false);
         return;
     }
-    if (is_next ? more_than_one(losses) : losses != 0) {
+    if (player_to_move ? more_than_one(losses) : losses != 0) {
         certifier->status = TTT_CONTRADICTED;
         return;
     }
 
     Answer answer;
     turn->key = key_of(geometry, &lines[ATTACKER], free_cells, turn->mover);
-    if (ttt_index_find(&certifier->index, turn->key, turn->marks[PLAYER], turn->marks[OPPONENT],
-                       is_next, &certifier->writer, &answer)) {
-        conclude(certifier, answer, false);
+    if (ttt_index_probe(&certifier->index, turn->key, turn->marks[PLAYER], turn->marks[OPPONENT],
+                        player_to_move, &certifier->writer, &answer)) {
+        backpropagate(certifier, answer, false);
         return;
     }
     if (losses) {
@@ -248,7 +251,7 @@ static void enter(ttt_certifier *certifier, Turn *turn) {
     Defence defence = {0};
     if (!certifier->is_win && holds_by_pairs(certifier, turn, &lines[ATTACKER], &defence))
         return;
-    if (is_next)
+    if (player_to_move)
         choose_move(certifier, turn);
     else
         begin_replies(certifier, turn, lines, &defence);
@@ -263,7 +266,7 @@ static void rule_out_wins(const ttt_certifier *certifier, Turn *turn) {
             if (line & turn->marks[PLAYER])
                 turn->own |= only_lsb(line & turn->marks[PLAYER]);
             else
-                turn->zone |= only_lsb(spare & ~turn->unwanted ? spare & ~turn->unwanted : spare);
+                turn->zone |= only_lsb(spare & ~turn->avoid ? spare & ~turn->avoid : spare);
         }
     }
 }
@@ -271,7 +274,7 @@ static void rule_out_wins(const ttt_certifier *certifier, Turn *turn) {
 static int strongest_unanswered(const Turn *turn) {
     int best = 0;
     for (Bitboard moves = turn->unanswered; moves;) {
-        int move = pop_lsb(&moves), rank = turn->estimate.scores[move] * MAX_CELLS + move;
+        int move = pop_lsb(&moves), rank = turn->evaluation.scores[move] * MAX_CELLS + move;
         best = rank > best ? rank : best;
     }
     return best % MAX_CELLS;
@@ -279,20 +282,19 @@ static int strongest_unanswered(const Turn *turn) {
 
 static void step(ttt_certifier *certifier) {
     Turn *turn = &certifier->path[certifier->depth - 1];
-    certifier->examiner->effort += EFFORT_OF_A_STEP;
+    certifier->analyzer->effort += EFFORT_PER_STEP;
     if (turn->is_new) {
         enter(certifier, turn);
-    } else if (turn->mover == PLAYER) { /* the caller has seen its question through */
+    } else if (turn->mover == PLAYER) { /* the caller has finished the prover's search */
         play_provers_move(certifier, turn);
     } else if (turn->unanswered) {
         bool has_choice = more_than_one(turn->unanswered);
-        descend(certifier, strongest_unanswered(turn),
-                has_choice ? turn->unanswered : turn->unwanted);
+        descend(certifier, strongest_unanswered(turn), has_choice ? turn->unanswered : turn->avoid);
     } else {
         rule_out_wins(certifier, turn);
         Lemma lemma = ttt_write_replies(&certifier->writer, turn->own, turn->zone, turn->replies,
                                         turn->reply_count);
-        conclude(certifier, (Answer){lemma, NO_CELL}, true);
+        backpropagate(certifier, (Answer){lemma, NO_CELL}, true);
     }
 }
 
@@ -308,7 +310,7 @@ ttt_certifier *ttt_certifier_new(ttt_prover *prover, bool is_win, size_t memory)
         return NULL;
     }
     certifier->prover = prover;
-    certifier->examiner = &prover->workers[0].examiner;
+    certifier->analyzer = &prover->workers[0].analyzer;
     certifier->is_win = is_win;
     certifier->writer.count = 0;
     certifier->line_count = 0;
@@ -324,21 +326,22 @@ void ttt_certifier_free(ttt_certifier *certifier) {
     free(certifier);
 }
 
-void ttt_certifier_begin(ttt_certifier *certifier, uint64_t mine, uint64_t theirs, bool is_next) {
-    certifier->path[0] =
-        (Turn){.marks = {mine, theirs}, .mover = is_next ? PLAYER : OPPONENT, .is_new = true};
+void ttt_certifier_start(ttt_certifier *certifier, uint64_t mine, uint64_t theirs,
+                         bool player_to_move) {
+    certifier->path[0] = (Turn){
+        .marks = {mine, theirs}, .mover = player_to_move ? PLAYER : OPPONENT, .is_new = true};
     certifier->depth = 1;
     certifier->status = TTT_CERTIFYING;
 }
 
-ttt_certifier_status ttt_certifier_advance(ttt_certifier *certifier, int effort) {
+ttt_certifier_status ttt_certifier_run(ttt_certifier *certifier, int effort) {
     Writer *writer = &certifier->writer;
-    uint64_t enough = certifier->examiner->effort + (uint64_t)effort;
+    uint64_t effort_limit = certifier->analyzer->effort + (uint64_t)effort;
     writer->text[writer->length = 0] = '\0';
     if (certifier->status == TTT_AWAITING_PROVER)
         certifier->status = TTT_CERTIFYING;
-    while (certifier->status == TTT_CERTIFYING && certifier->examiner->effort < enough &&
-           writer->length < TEXT_SIZE - LEMMAS_PER_STEP * LONGEST_LINE)
+    while (certifier->status == TTT_CERTIFYING && certifier->analyzer->effort < effort_limit &&
+           writer->length < TEXT_SIZE - LEMMAS_PER_STEP * MAX_LEMMA_LENGTH)
         step(certifier);
     return certifier->status;
 }

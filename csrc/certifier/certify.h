@@ -11,24 +11,25 @@ typedef struct ttt_certifier ttt_certifier;
 typedef enum {
     TTT_CERTIFYING,
     TTT_CERTIFIED,
-    TTT_AWAITING_PROVER, /* it has a hard question, which the caller is to see through */
-    TTT_CONTRADICTED     /* the prover has denied what followed from its own verdict */
+    TTT_AWAITING_PROVER, /* the caller must finish the prover's search */
+    TTT_CONTRADICTED     /* the prover contradicted its own result */
 } ttt_certifier_status;
 
-/* Its lemmas say that a player wins or, if not `is_win`, does not lose. It puts questions to
- * `prover`, which must outlive it, and takes about `memory` bytes at most. NULL if memory ran
+/* The lemmas say that a player wins or, if not `is_win`, does not lose. The certifier runs searches
+ * on `prover`, which must outlive it, and takes about `memory` bytes at most. NULL if memory ran
  * out. */
 ttt_certifier *ttt_certifier_new(struct ttt_prover *prover, bool is_win, size_t memory);
 void ttt_certifier_free(ttt_certifier *certifier);
 
-/* Sets out to show that the player with the cells `mine` gets that result. Bit i is cell i.
- * The game is not over. */
-void ttt_certifier_begin(ttt_certifier *certifier, uint64_t mine, uint64_t theirs, bool is_next);
+/* Starts a certificate for the player who has the cells `mine`. Bit i is cell i. The game must not
+ * be over. */
+void ttt_certifier_start(ttt_certifier *certifier, uint64_t mine, uint64_t theirs,
+                         bool player_to_move);
 
-/* Works on for about `effort` tenths of a microsecond, as the prover's first worker. */
-ttt_certifier_status ttt_certifier_advance(ttt_certifier *certifier, int effort);
+/* Continues for about `effort` tenths of a microsecond, as the prover's first worker. */
+ttt_certifier_status ttt_certifier_run(ttt_certifier *certifier, int effort);
 
-/* The lemmas that the last advance wrote, and how many there have been in all. */
+/* The lemmas that the last run wrote, and how many have been written in all. */
 const char *ttt_certifier_text(const ttt_certifier *certifier);
 uint32_t ttt_certifier_count(const ttt_certifier *certifier);
 

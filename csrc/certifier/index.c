@@ -9,7 +9,7 @@ typedef struct {
     uint32_t number; /* 0 in an empty entry */
     uint16_t tag;    /* more of the key */
     int8_t move;
-    uint8_t worth; /* the binary digits of its cost, plus 1 */
+    uint8_t priority; /* the binary digits of its cost, plus 1 */
 } Entry;
 
 typedef struct Bucket {
@@ -30,12 +30,13 @@ bool ttt_index_init(Index *index, const Geometry *geometry, uint64_t entries, si
 
 void ttt_index_destroy(Index *index) { free(index->buckets); }
 
-bool ttt_index_find(const Index *index, uint64_t key, Bitboard mine, Bitboard theirs, bool is_next,
-                    Writer *writer, Answer *answer) {
+bool ttt_index_probe(const Index *index, uint64_t key, Bitboard mine, Bitboard theirs,
+                     bool player_to_move, Writer *writer, Answer *answer) {
     const Geometry *geometry = index->geometry;
     const Entry *entries = entries_for(index, key);
     for (const Entry *entry = entries; entry < entries + WAYS; entry++) {
-        if (!entry->number || entry->tag != (uint16_t)key || (entry->move != NO_CELL && !is_next))
+        if (!entry->number || entry->tag != (uint16_t)key ||
+            (entry->move != NO_CELL && !player_to_move))
             continue;
         for (int symmetry = 0; symmetry < geometry->symmetry_count; symmetry++) {
             Bitboard own = ttt_geometry_image(geometry, symmetry, entry->own);
@@ -57,11 +58,11 @@ bool ttt_index_find(const Index *index, uint64_t key, Bitboard mine, Bitboard th
 void ttt_index_store(Index *index, uint64_t key, Answer answer, uint32_t cost) {
     Entry *entries = entries_for(index, key), *cheapest = entries;
     for (Entry *entry = entries; entry < entries + WAYS; entry++)
-        cheapest = entry->worth < cheapest->worth ? entry : cheapest;
-    uint8_t worth = 1;
+        cheapest = entry->priority < cheapest->priority ? entry : cheapest;
+    uint8_t priority = 1;
     for (; cost; cost /= 2)
-        worth++;
+        priority++;
     Lemma lemma = answer.lemma;
     *cheapest =
-        (Entry){lemma.own, lemma.zone, lemma.number, (uint16_t)key, (int8_t)answer.move, worth};
+        (Entry){lemma.own, lemma.zone, lemma.number, (uint16_t)key, (int8_t)answer.move, priority};
 }

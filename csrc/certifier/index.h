@@ -1,4 +1,4 @@
-/* Finds a lemma again when another order of moves leads to a like position.
+/* The certifier's transposition table, which finds an earlier lemma that applies to a position.
  *
  * A key only says where to look. A lemma is used only if its sets fit the position.
  */
@@ -23,9 +23,10 @@ typedef struct {
 bool ttt_index_init(Index *index, const Geometry *geometry, uint64_t entries, size_t memory);
 void ttt_index_destroy(Index *index);
 
-/* True if it sets `answer`, which has a move only if the player `is_next`. It may write a line. */
-bool ttt_index_find(const Index *index, uint64_t key, Bitboard mine, Bitboard theirs, bool is_next,
-                    Writer *writer, Answer *answer);
+/* Returns true if it sets `answer`, which has a move only if `player_to_move`. It may write a
+ * lemma. */
+bool ttt_index_probe(const Index *index, uint64_t key, Bitboard mine, Bitboard theirs,
+                     bool player_to_move, Writer *writer, Answer *answer);
 
 /* It may push out an answer whose `cost`, in lemmas, was less. */
 void ttt_index_store(Index *index, uint64_t key, Answer answer, uint32_t cost);

@@ -1,6 +1,6 @@
 #include "certifier/lemmas.h"
 
-static void put(Writer *writer, char sign) { writer->text[writer->length++] = sign; }
+static void put(Writer *writer, char character) { writer->text[writer->length++] = character; }
 
 static inline void put_number(Writer *writer, uint64_t number, unsigned base) {
     char digits[20];

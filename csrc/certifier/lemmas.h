@@ -19,7 +19,7 @@ typedef struct {
     int8_t move;
 } Reply;
 
-enum { TEXT_SIZE = 1 << 15, LONGEST_LINE = 1 << 10 };
+enum { TEXT_SIZE = 1 << 15, MAX_LEMMA_LENGTH = 1 << 10 };
 
 typedef struct {
     uint32_t count; /* of all lemmas so far */
@@ -29,7 +29,7 @@ typedef struct {
 
 static inline Bitboard cell_or_none(int move) { return move == NO_CELL ? 0 : bit(move); }
 
-/* Each needs room for LONGEST_LINE more characters. */
+/* Each needs room for MAX_LEMMA_LENGTH more characters. */
 Lemma ttt_write_line(Writer *writer, Bitboard line);
 Lemma ttt_write_pairs(Writer *writer, Bitboard own, Bitboard zone, const Pairing *pairing);
 Lemma ttt_write_replies(Writer *writer, Bitboard own, Bitboard zone, const Reply *replies,

@@ -1,4 +1,4 @@
-/* A board under gravity, as a word a side.
+/* A board under gravity, as two bitboards.
  *
  * Bits run up each column in turn, from the left. A spare bit above each column keeps runs from
  * wrapping, and takes the carry when a column is full.
@@ -9,7 +9,7 @@
 #include "mnk/bitboard.h"
 #include "mnk/rules.h"
 
-/* These functions are quick only once the compiler has put a known shape into them. */
+/* These functions are fast only when they are inlined, with the shape as a constant. */
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) /* where that takes too long */
 #define INLINE static inline
 #define FLATTEN
@@ -21,7 +21,7 @@
 #define FLATTEN __attribute__((flatten))
 #endif
 
-enum { MOST_COLUMNS = 16, MOST_CELLS = 60 };
+enum { MAX_COLUMNS = 16, MAX_MARKS = 60 };
 
 typedef struct {
     int rows, cols, k;
@@ -36,7 +36,7 @@ typedef struct {
     int free;
 } Position;
 
-INLINE Bitboard all_if(bool condition) { return 0 - (Bitboard)condition; }
+INLINE Bitboard mask_if(bool condition) { return 0 - (Bitboard)condition; }
 
 INLINE Shape shape_of(int rows, int cols, int k) {
     Bitboard column = bit(rows) - 1, all = ~(Bitboard)0 >> (64 - cols * (rows + 1));
@@ -86,13 +86,13 @@ INLINE bool has_line(Shape shape, Bitboard set) {
 }
 
 /* The cells that have k - 1 marks next to them in one direction, on either side or on both. */
-INLINE Bitboard gaps(Shape shape, Bitboard marks, int step) {
+INLINE Bitboard winning_cells(Shape shape, Bitboard marks, int step) {
     if (shape.k == 4) {
         Bitboard left = marks << step, right = marks >> step;
         Bitboard two_left = left & left << step, two_right = right & right >> step;
         return (two_left & (right | two_left << step)) | (two_right & (left | two_right >> step));
     }
-    Bitboard behind = ~(Bitboard)0, found = behind, ahead[TTT_LONGEST_SIDE];
+    Bitboard behind = ~(Bitboard)0, found = behind, ahead[TTT_MAX_SIDE];
     ahead[0] = found;
     for (int i = 1; i < shape.k; i++)
         found = ahead[i] = (ahead[i - 1] & marks) >> step;
@@ -104,26 +104,29 @@ INLINE Bitboard gaps(Shape shape, Bitboard marks, int step) {
 }
 
 INLINE Bitboard threats_of(Shape shape, Bitboard marks, Bitboard taken) {
-    Bitboard on_top = shape.k == 4 ? marks << 1 & marks << 2 & marks << 3 : gaps(shape, marks, 1);
-    return (on_top | gaps(shape, marks, shape.rows) | gaps(shape, marks, shape.rows + 1) |
-            gaps(shape, marks, shape.rows + 2)) &
+    Bitboard on_top =
+        shape.k == 4 ? marks << 1 & marks << 2 & marks << 3 : winning_cells(shape, marks, 1);
+    return (on_top | winning_cells(shape, marks, shape.rows) |
+            winning_cells(shape, marks, shape.rows + 1) |
+            winning_cells(shape, marks, shape.rows + 2)) &
            (shape.cells ^ taken);
 }
 
 /* The moves after which the other side cannot win at once. */
-INLINE Bitboard safe_moves(Shape shape, Bitboard taken, Bitboard their_threats) {
+INLINE Bitboard non_losing_moves(Shape shape, Bitboard taken, Bitboard their_threats) {
     Bitboard moves = playable(shape, taken), blocks = moves & their_threats;
-    return (blocks ? blocks : moves) & ~(their_threats >> 1) & all_if(!more_than_one(blocks));
+    return (blocks ? blocks : moves) & ~(their_threats >> 1) & mask_if(!more_than_one(blocks));
 }
 
 /* `threats` are the mover's once the move is made. */
-INLINE Position after(Position position, Bitboard move, Bitboard threats) {
+INLINE Position make_move(Position position, Bitboard move, Bitboard threats) {
     return (Position){position.mine ^ position.taken, position.taken | move,
                       position.their_threats & ~move, threats, position.free - 1};
 }
 
-INLINE Position played(Shape shape, Position position, Bitboard move) {
-    return after(position, move, threats_of(shape, position.mine | move, position.taken | move));
+INLINE Position play_move(Shape shape, Position position, Bitboard move) {
+    return make_move(position, move,
+                     threats_of(shape, position.mine | move, position.taken | move));
 }
 
 /* Each cell holds 0, 1 or 2, row by row from the top. */

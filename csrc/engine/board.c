@@ -5,8 +5,8 @@
 
 #include "mnk/random.h"
 
-/* Lays a track in direction `d`, from a cell at the edge. */
-static void lay_track(Board *board, const ttt_rules *rules, int track, int d, int cell) {
+/* Sets up the track that starts at an edge cell and runs in direction `d`. */
+static void init_track(Board *board, const ttt_rules *rules, int track, int d, int cell) {
     board->walls[track] = ~(Bitboard)0;
     for (int place = MARGIN;; place++, cell += rules->steps[d]) {
         board->crossing[cell].track[d] = (uint8_t)track;
@@ -38,32 +38,34 @@ void ttt_board_init(Board *board, const ttt_rules *rules) {
     board->centre = rules->rows / 2 * rules->cols + rules->cols / 2;
     memcpy(board->step, rules->steps, sizeof board->step);
     /* A mark changes the lines through it and, under `exactly`, those that end next to it. */
-    for (int place = 0, far = rules->k - !rules->exactly; place < MOST_PLACES; place++)
-        board->influenced[place] = bit(place + far + 1) - bit(place < far ? 0 : place - far);
+    for (int place = 0, radius = rules->k - !rules->exactly; place < MAX_PLACES; place++)
+        board->influenced[place] =
+            bit(place + radius + 1) - bit(place < radius ? 0 : place - radius);
     for (int cell = 0, tracks = 0; cell < board->size; cell++) {
         find_neighbours(&board->neighbours[cell], rules, cell);
         for (int d = 0; d < DIRECTIONS; d++) {
             ttt_reach reach = rules->reach[cell][d];
             if (!reach.back)
-                lay_track(board, rules, tracks++, d, cell);
+                init_track(board, rules, tracks++, d, cell);
             for (int n = -reach.back; n <= reach.ahead; n++)
                 insert(&board->in_line[cell], cell + n * rules->steps[d]);
         }
     }
-    ttt_board_load(board, (const uint8_t[TTT_MOST_CELLS]){0}, 0);
+    ttt_board_load(board, (const uint8_t[TTT_MAX_CELLS]){0}, 0);
     for (int i = 0; i < FEATURES; i++)
-        board->origin.of[i] = (int16_t)-board->features[0][0].of[i];
+        board->feature_offsets.of[i] = (int16_t)-board->features[0][0].of[i];
 }
 
-static inline unsigned work_out_pattern(const Board *board, const Bitboard *marks, int side, int place) {
+static inline unsigned compute_pattern(const Board *board, const Bitboard *marks, int side,
+                                       int place) {
     Track track = track_of(marks, side, board->k, board->exactly);
     return ttt_pattern_at(&track, place, board->k);
 }
 
 /* Side 0's pattern, and side 1's above it. */
-static unsigned work_out_patterns(const Board *board, const Bitboard *marks, int place) {
-    return work_out_pattern(board, marks, 0, place) |
-           work_out_pattern(board, marks, 1, place) << PATTERN_BITS;
+static unsigned compute_patterns(const Board *board, const Bitboard *marks, int place) {
+    return compute_pattern(board, marks, 0, place) | compute_pattern(board, marks, 1, place)
+                                                         << PATTERN_BITS;
 }
 
 static inline unsigned span_at(Bitboard places, int place) {
@@ -71,24 +73,25 @@ static inline unsigned span_at(Bitboard places, int place) {
 }
 
 static inline unsigned look_up_patterns(Board *board, const Bitboard *marks, int place) {
-    uint8_t *known =
-        &board->known_patterns[span_at(marks[0], place) | span_at(marks[1], place) << SPAN];
-    if (*known == 0)
-        *known = (uint8_t)(work_out_patterns(board, marks, place) + 1);
-    return *known - 1u;
+    uint8_t *cached =
+        &board->pattern_cache[span_at(marks[0], place) | span_at(marks[1], place) << SPAN];
+    if (*cached == 0)
+        *cached = (uint8_t)(compute_patterns(board, marks, place) + 1);
+    return *cached - 1u;
 }
 
-/* A side's mark just outside the span spoils only the line that ends next to it, as a block on that
- * end would. So a span serves under `exactly` too, if each side has its own. */
+/* A span is the SPAN places around a cell, which index the cache. Under `exactly`, a side's own
+ * mark just outside the span spoils only the line that ends next to it, as a block on that end
+ * would. So the cache still works, with one look-up for each side. */
 static inline unsigned look_up_exact_pattern(Board *board, const Bitboard *marks, int side,
                                              int place) {
     Bitboard own = marks[side] & ~marks[!side];
     Bitboard ends = (own << 1 & bit(place - MARGIN)) | (own >> 1 & bit(place + MARGIN));
-    uint8_t *known =
-        &board->known_patterns[span_at(own, place) | span_at(marks[!side] | ends, place) << SPAN];
-    if (*known == 0)
-        *known = (uint8_t)(work_out_pattern(board, marks, side, place) + 1);
-    return *known - 1u;
+    uint8_t *cached =
+        &board->pattern_cache[span_at(own, place) | span_at(marks[!side] | ends, place) << SPAN];
+    if (*cached == 0)
+        *cached = (uint8_t)(compute_pattern(board, marks, side, place) + 1);
+    return *cached - 1u;
 }
 
 static inline unsigned look_up_exact_patterns(Board *board, const Bitboard *marks, int place) {
@@ -101,39 +104,40 @@ static inline unsigned patterns_at(Board *board, const Bitboard *marks, int plac
         return look_up_patterns(board, marks, place);
     if (board->k <= MARGIN + 1)
         return look_up_exact_patterns(board, marks, place);
-    return work_out_patterns(board, marks, place);
+    return compute_patterns(board, marks, place);
 }
 
-static inline void refile(Board *board, int side, int cell, Traits before, Traits after) {
+static inline void update_threat_cells(Board *board, int side, int cell, Traits before,
+                                       Traits after) {
     Threat from = threat_in(before), to = threat_in(after);
     if (from == to)
         return;
-    toggle(&board->making[side][from], cell);
-    toggle(&board->making[side][to], cell);
+    toggle(&board->threat_cells[side][from], cell);
+    toggle(&board->threat_cells[side][to], cell);
     board->count[side][from]--;
     board->count[side][to]++;
 }
 
-static Traits learn(Board *board, unsigned patterns) {
+static Traits cache_traits(Board *board, unsigned patterns) {
     unsigned kind = 1 + (unsigned)ttt_kind_of(patterns);
     board->kind_urgencies[kind] = ttt_urgency_of(patterns);
     board->kind_features[kind] = ttt_features_of(patterns);
-    return board->known_traits[patterns] = (Traits)(kind << THREAT_BITS | ttt_threat_of(patterns));
+    return board->traits_cache[patterns] = (Traits)(kind << THREAT_BITS | ttt_threat_of(patterns));
 }
 
 static inline void set_patterns(Board *board, int side, int cell, unsigned patterns) {
-    Outlook *outlook = &board->outlook[cell];
-    Traits traits = board->known_traits[patterns];
+    CellPatterns *cell_patterns = &board->cell_patterns[cell];
+    Traits traits = board->traits_cache[patterns];
 
     if (traits == 0)
-        traits = learn(board, patterns);
-    refile(board, side, cell, outlook->traits[side], traits);
-    outlook->patterns[side] = (uint16_t)patterns;
-    outlook->traits[side] = traits;
+        traits = cache_traits(board, patterns);
+    update_threat_cells(board, side, cell, cell_patterns->traits[side], traits);
+    cell_patterns->patterns[side] = (uint16_t)patterns;
+    cell_patterns->traits[side] = traits;
 }
 
 static inline void set_direction(Board *board, int cell, int direction, unsigned both) {
-    const Outlook old = board->outlook[cell];
+    const CellPatterns old = board->cell_patterns[cell];
     int shift = PATTERN_BITS * direction;
     unsigned others = ~((unsigned)PATTERN_MASK << shift);
 
@@ -142,11 +146,11 @@ static inline void set_direction(Board *board, int cell, int direction, unsigned
 }
 
 static void hash_in(Key *key, int feature) {
-    key->slot ^= ttt_random_at(1, (uint64_t)feature);
-    key->lock ^= ttt_random_at(2, (uint64_t)feature);
+    key->index ^= ttt_random_at(1, (uint64_t)feature);
+    key->check ^= ttt_random_at(2, (uint64_t)feature);
 }
 
-static void hash_turn(Key *key) { hash_in(key, 2 * TTT_MOST_CELLS); }
+static void hash_turn(Key *key) { hash_in(key, 2 * TTT_MAX_CELLS); }
 
 static inline void toggle_mark(Board *board, int side, int cell) {
     const Crossing *crossing = &board->crossing[cell];
@@ -155,15 +159,15 @@ static inline void toggle_mark(Board *board, int side, int cell) {
     toggle(&board->free, cell);
 }
 
-static inline void add_mark(Board *board, Ply *ply, int side, int cell) {
+static inline void add_mark(Board *board, PlyState *ply, int side, int cell) {
     toggle_mark(board, side, cell);
     board->free_count--;
     hash_in(&ply->key, 2 * cell + side);
-    unite(&ply->near, &board->neighbours[cell], board->words);
+    add_all(&ply->nearby, &board->neighbours[cell], board->words);
 }
 
-static inline void exchange(const Board *board, Features *sums, const Outlook *from,
-                            const Outlook *to) {
+static inline void update_sums(const Board *board, Features *sums, const CellPatterns *from,
+                               const CellPatterns *to) {
     for (int side = 0; side < 2; side++) {
         const int16_t *less = board->kind_features[kind_in(from->traits[side])].of;
         const int16_t *more = board->kind_features[kind_in(to->traits[side])].of;
@@ -173,19 +177,19 @@ static inline void exchange(const Board *board, Features *sums, const Outlook *f
 }
 
 void ttt_board_load(Board *board, const uint8_t *cells, int mover) {
-    Ply *root = board->plies;
+    PlyState *root = board->plies;
 
-    *root = (Ply){.move = PASS};
+    *root = (PlyState){.move = PASS};
     board->mover = mover;
     board->ply = 0;
     board->nodes = 0;
     board->free_count = board->size;
     board->free = (Cells){{0}};
-    memset(board->outlook, 0, sizeof board->outlook);
-    memset(board->making, 0, sizeof board->making);
+    memset(board->cell_patterns, 0, sizeof board->cell_patterns);
+    memset(board->threat_cells, 0, sizeof board->threat_cells);
     memset(board->count, 0, sizeof board->count);
-    board->features[0][0] = board->features[0][1] = board->origin;
-    for (int track = 0; track < MOST_TRACKS; track++)
+    board->features[0][0] = board->features[0][1] = board->feature_offsets;
+    for (int track = 0; track < MAX_TRACKS; track++)
         board->marks[track][0] = board->marks[track][1] = board->walls[track];
     if (mover)
         hash_turn(&root->key);
@@ -196,25 +200,25 @@ void ttt_board_load(Board *board, const uint8_t *cells, int mover) {
             add_mark(board, root, cells[cell] - 1, cell);
     }
     FOR_EACH_CELL(cell, &board->free, board->words) {
-        const Outlook nothing = board->outlook[cell];
+        const CellPatterns nothing = board->cell_patterns[cell];
         for (int i = 0; i < DIRECTIONS; i++) {
             const Crossing *at = &board->crossing[cell];
             unsigned both = patterns_at(board, board->marks[at->track[i]], at->place[i]);
             set_direction(board, cell, i, both);
         }
-        exchange(board, board->features[0], &nothing, &board->outlook[cell]);
+        update_sums(board, board->features[0], &nothing, &board->cell_patterns[cell]);
     }
 }
 
-void ttt_board_toggle_question(Board *board, int attacker) {
-    hash_in(&board->plies[0].key, 2 * TTT_MOST_CELLS + 1 + attacker);
+void ttt_board_toggle_attacker(Board *board, int attacker) {
+    hash_in(&board->plies[0].key, 2 * TTT_MAX_CELLS + 1 + attacker);
 }
 
-/* Brings up to date the cells that a new mark has influence on, and notes how they were. */
-static inline void update_around(Board *board, Ply *ply, int move) {
+/* Updates the cells that a new mark affects, and records their old patterns for undo. */
+static inline void update_around(Board *board, PlyState *ply, int move) {
     Change *change = &board->changes[ply->changes];
 
-    *change++ = (Change){move, board->outlook[move]};
+    *change++ = (Change){move, board->cell_patterns[move]};
     set_patterns(board, 0, move, DEAD);
     set_patterns(board, 1, move, DEAD);
     for (int i = 0; i < DIRECTIONS; i++) {
@@ -225,7 +229,7 @@ static inline void update_around(Board *board, Ply *ply, int move) {
 
         for (Bitboard places = reach & ~(marks[0] | marks[1]); places;) {
             int place = pop_lsb(&places), cell = move + (place - centre) * step;
-            *change++ = (Change){cell, board->outlook[cell]};
+            *change++ = (Change){cell, board->cell_patterns[cell]};
             set_direction(board, cell, i, patterns_at(board, marks, place));
         }
     }
@@ -233,7 +237,7 @@ static inline void update_around(Board *board, Ply *ply, int move) {
 }
 
 void ttt_board_play(Board *board, int move) {
-    Ply *ply = &board->plies[++board->ply];
+    PlyState *ply = &board->plies[++board->ply];
 
     *ply = ply[-1];
     ply->move = move;
@@ -247,7 +251,7 @@ void ttt_board_play(Board *board, int move) {
 }
 
 void ttt_board_undo(Board *board) {
-    const Ply *ply = &board->plies[board->ply--];
+    const PlyState *ply = &board->plies[board->ply--];
 
     board->mover ^= 1;
     if (ply->move == PASS)
@@ -256,20 +260,22 @@ void ttt_board_undo(Board *board) {
     board->free_count++;
     for (int i = ply[-1].changes, end = ply->changes; i < end; i++) {
         const Change *change = &board->changes[i];
-        Outlook *outlook = &board->outlook[change->cell];
+        CellPatterns *cell_patterns = &board->cell_patterns[change->cell];
         for (int side = 0; side < 2; side++)
-            refile(board, side, change->cell, outlook->traits[side], change->before.traits[side]);
-        *outlook = change->before;
+            update_threat_cells(board, side, change->cell, cell_patterns->traits[side],
+                                change->before.traits[side]);
+        *cell_patterns = change->before;
     }
 }
 
 void ttt_board_update_features(Board *board) {
-    const Ply *ply = &board->plies[board->ply];
+    const PlyState *ply = &board->plies[board->ply];
     Features sums[2];
 
     memcpy(sums, board->features[board->ply - 1], sizeof sums);
     for (int i = ply[-1].changes; i < ply->changes; i++)
-        exchange(board, sums, &board->changes[i].before, &board->outlook[board->changes[i].cell]);
+        update_sums(board, sums, &board->changes[i].before,
+                    &board->cell_patterns[board->changes[i].cell]);
     memcpy(board->features[board->ply], sums, sizeof sums);
 }
 

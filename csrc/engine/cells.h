@@ -5,7 +5,7 @@
 #include "engine/engine.h"
 #include "mnk/bitboard.h"
 
-enum { SET_WORDS = (TTT_MOST_CELLS + 63) / 64 };
+enum { SET_WORDS = (TTT_MAX_CELLS + 63) / 64 };
 
 typedef struct {
     Bitboard word[SET_WORDS];
@@ -18,7 +18,7 @@ static inline bool contains(const Cells *set, int cell) {
 static inline void insert(Cells *set, int cell) { set->word[cell >> 6] |= bit(cell & 63); }
 static inline void toggle(Cells *set, int cell) { set->word[cell >> 6] ^= bit(cell & 63); }
 
-static inline void unite(Cells *set, const Cells *other, int words) {
+static inline void add_all(Cells *set, const Cells *other, int words) {
     for (int i = 0; i < words; i++)
         set->word[i] |= other->word[i];
 }
@@ -42,8 +42,8 @@ static inline int next_cell(const Cells *set, int cell, int words) {
     return NO_CELL;
 }
 
-#define FOR_EACH_CELL(cell, set, words)                                                           \
-    for (int cell = next_cell(set, NO_CELL, words); cell != NO_CELL;                              \
+#define FOR_EACH_CELL(cell, set, words)                                                            \
+    for (int cell = next_cell(set, NO_CELL, words); cell != NO_CELL;                               \
          cell = next_cell(set, cell, words))
 
 #endif

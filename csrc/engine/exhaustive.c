@@ -12,8 +12,8 @@ typedef struct {
 } Potential;
 
 /* Adds the lines in which `cell` is the first free one, so that each is met once. */
-static void weigh_lines_from(const Board *board, int side, int cell, int direction,
-                             Potential *potential, int *weights) {
+static void add_lines_from(const Board *board, int side, int cell, int direction,
+                           Potential *potential, int *weights) {
     const Track track = track_at(board, side, cell, direction);
     const int place = board->crossing[cell].place[direction], step = board->step[direction];
 
@@ -22,7 +22,7 @@ static void weigh_lines_from(const Board *board, int side, int cell, int directi
         Bitboard line = line_from_first(starts, board->k), gaps = line & ~track.own;
         if (lsb(gaps) != place)
             continue;
-        int lacking = popcount(gaps), weight = lacking < FULL_LINE_BITS ? FULL_LINE >> lacking : 1;
+        int missing = popcount(gaps), weight = missing < FULL_LINE_BITS ? FULL_LINE >> missing : 1;
         Bitboard span = board->exactly ? line << 1 | line >> 1 : line;
         potential->total += weight;
         for (Bitboard places = span & ~(track.own | track.blocked); places;) {
@@ -34,11 +34,11 @@ static void weigh_lines_from(const Board *board, int side, int cell, int directi
 }
 
 /* Adds to each free cell's weight that of the side's live lines through it. */
-static void weigh(const Board *board, int side, Potential *potential, int *weights) {
+static void add_potential(const Board *board, int side, Potential *potential, int *weights) {
     FOR_EACH_CELL(cell, &board->free, board->words)
         for (int direction = 0; direction < DIRECTIONS; direction++)
             if (pattern_of(board, side, cell, direction) != DEAD)
-                weigh_lines_from(board, side, cell, direction, potential, weights);
+                add_lines_from(board, side, cell, direction, potential, weights);
 }
 
 static int heaviest_cell(const Board *board, const int *weights) {
@@ -62,7 +62,7 @@ static bool succeeds(ttt_engine *engine, int move, bool attacking) {
 }
 
 /* A mark that touches no live line only passes the turn, so one such move stands for them all. */
-static void list_distinct_moves(Moves *moves, const Board *board, const Cells *cells,
+static void list_distinct_moves(MovePicker *moves, const Board *board, const Cells *cells,
                                 const Cells *touched, const int *weights) {
     bool has_pass = false;
     moves->count = 0;
@@ -82,24 +82,24 @@ static int search_moves(ttt_engine *engine, bool attacking) {
      * stays so while the defender takes the heaviest cell. */
     FOR_EACH_CELL(cell, &board->free, board->words)
         weights[cell] = 0;
-    weigh(board, attacker, &potential, weights);
+    add_potential(board, attacker, &potential, weights);
     int heaviest = heaviest_cell(board, weights);
     if (potential.total + (attacking ? weights[heaviest] : 0) < FULL_LINE)
         return attacking ? NO_CELL : heaviest;
 
-    Win win = ttt_win_by_fours(board);
+    Win win = ttt_find_vcf(board);
     if (win.plies)
         return win.move;
     Cells untried;
     if (!ttt_find_defences(board, &untried))
         untried = board->free;
 
-    Moves *moves = &engine->frames[board->ply].moves;
-    weigh(board, !attacker, &potential, weights);
+    MovePicker *moves = &engine->frames[board->ply].moves;
+    add_potential(board, !attacker, &potential, weights);
     list_distinct_moves(moves, board, &untried, &potential.touched, weights);
-    int move = take_best(moves);
+    int move = pick_best(moves);
     while (move != NO_CELL && !succeeds(engine, move, attacking) && !engine->stopped)
-        move = take_best(moves);
+        move = pick_best(moves);
     return move;
 }
 
@@ -107,30 +107,30 @@ static int successful_move(ttt_engine *engine, bool attacking) {
     Board *board = &engine->board;
     int them = !board->mover;
 
-    Win win = ttt_win_at_a_glance(board);
+    Win win = ttt_static_win(board);
     if (win.plies)
         return win.move;
     if (can_make(board, them, MAKES_FIVE)) {
         int block = cell_making(board, them, MAKES_FIVE);
         return board->count[them][MAKES_FIVE] == 1 && succeeds(engine, block, attacking) ? block
-                                                                                        : NO_CELL;
+                                                                                         : NO_CELL;
     }
 
-    Entry entry = recall(&engine->table, board);
+    Entry entry = tt_probe(&engine->table, board);
     if (entry.bound != NO_BOUND)
         return entry.move;
     int move = search_moves(engine, attacking);
     if (!engine->stopped)
-        remember(&engine->table, board, 0, EXACT, move, board->free_count);
+        tt_store(&engine->table, board, 0, EXACT, move, board->free_count);
     return move;
 }
 
-int ttt_successful_move(ttt_engine *engine, bool attacking) {
+int ttt_exhaustive_move(ttt_engine *engine, bool attacking) {
     Board *board = &engine->board;
     int attacker = attacking ? board->mover : !board->mover;
 
-    ttt_board_toggle_question(board, attacker);
+    ttt_board_toggle_attacker(board, attacker);
     int move = successful_move(engine, attacking);
-    ttt_board_toggle_question(board, attacker);
+    ttt_board_toggle_attacker(board, attacker);
     return move;
 }

@@ -1,40 +1,41 @@
-/* Alpha-beta over every safe move, deepened a ply at a time, with an estimate at the horizon.
+/* Alpha-beta with iterative deepening, and a static evaluation at the horizon.
  *
- * No move is left out, so a won or lost score is a proof. Inside the search it counts the cells
- * that the win leaves free, which makes it the same wherever the position is met.
+ * No move is pruned unless it loses at once, so a won or lost score is a proof. Inside the search,
+ * such a score counts the cells that the win leaves free, so it does not depend on the ply at which
+ * a position is reached.
  */
 #include "engine/gravity.h"
 
 #include <stdlib.h>
 
-#include "connect4/follow_up.h"
-#include "connect4/prospects.h"
+#include "connect4/claimeven.h"
+#include "connect4/features.h"
 #include "mnk/random.h"
 #include "prover/popcnt.h"
 
-enum { WIN = TTT_ENGINE_WIN - MOST_CELLS, TEMPO = 100, HIGHEST_ESTIMATE = 4000 };
+enum { WIN = TTT_ENGINE_WIN - MAX_MARKS, TEMPO = 100, MAX_EVALUATION = 4000 };
 
 typedef struct {
     Bitboard key;
-    int16_t least, most;
+    int16_t lower, upper;
     int8_t depth, column;
 } Entry;
 
 struct ttt_gravity_engine {
     Shape shape;
-    ttt_allowance *allowance;
+    ttt_node_callback *callback;
     void *context;
     ttt_search_result *result;
-    uint64_t allowed_nodes;
-    bool is_stopped;
+    uint64_t node_limit;
+    bool stopped;
     uint64_t size;
     Entry table[];
 };
 
 typedef struct {
     Position next;
-    int column, merit;
-} Option;
+    int column, score;
+} RankedMove;
 
 ttt_gravity_engine *ttt_gravity_engine_new(const ttt_rules *rules, size_t memory) {
     size_t size = memory / sizeof(Entry);
@@ -49,79 +50,82 @@ ttt_gravity_engine *ttt_gravity_engine_new(const ttt_rules *rules, size_t memory
 
 void ttt_gravity_engine_free(ttt_gravity_engine *engine) { free(engine); }
 
-/* The log odds that the side which has just moved wins, as far as its own prospects tell. The
- * weights were fitted to the solver's values of positions on 6x7. */
-INLINE int worth(Shape shape, Position position, bool has_last_move) {
-    Prospects it = prospects_of(shape, position);
-    int begun = has_last_move ? 65 * popcount(it.begun)
-                              : 30 * popcount(it.begun) + 100 * popcount(it.own_begun);
-    return 125 * popcount(it.threats) + 70 * popcount(it.threats & it.own_threats) +
-           20 * popcount(it.lines) + begun;
+/* One side's share of the evaluation, in log odds, for the side that has just moved. The weights
+ * were fitted to the solver's values of positions on 6x7. */
+INLINE int side_score(Shape shape, Position position, bool has_last_move) {
+    Features features = features_of(shape, position);
+    int twos = has_last_move ? 65 * popcount(features.twos)
+                             : 30 * popcount(features.twos) + 100 * popcount(features.parity_twos);
+    return 125 * popcount(features.threats) +
+           70 * popcount(features.threats & features.parity_threats) +
+           20 * popcount(features.lines) + twos;
 }
 
 /* For the mover. */
-INLINE int estimate(Shape shape, Position position) {
-    Position passed = after(position, 0, position.my_threats);
+INLINE int evaluate(Shape shape, Position position) {
+    Position passed = make_move(position, 0, position.my_threats);
     bool has_last_move = position.free & 1;
-    int lead = TEMPO + worth(shape, passed, has_last_move) - worth(shape, position, !has_last_move);
-    return abs(lead) < HIGHEST_ESTIMATE ? lead : lead > 0 ? HIGHEST_ESTIMATE : -HIGHEST_ESTIMATE;
+    int lead = TEMPO + side_score(shape, passed, has_last_move) -
+               side_score(shape, position, !has_last_move);
+    return abs(lead) < MAX_EVALUATION ? lead : lead > 0 ? MAX_EVALUATION : -MAX_EVALUATION;
 }
 
 static Entry *entry_for(ttt_gravity_engine *engine, Bitboard key) {
     return &engine->table[(key * 0x9E3779B97F4A7C15u >> 32) * engine->size >> 32];
 }
 
-/* Moves the option at `place` forward, past those of less merit. */
-static void promote(Option *options, int place) {
-    Option option = options[place];
-    for (; place && options[place - 1].merit < option.merit; place--)
-        options[place] = options[place - 1];
-    options[place] = option;
+/* One step of insertion sort: moves the element at `place` in front of those with lower scores. */
+static void sort_into_place(RankedMove *ranked, int place) {
+    RankedMove move = ranked[place];
+    for (; place && ranked[place - 1].score < move.score; place--)
+        ranked[place] = ranked[place - 1];
+    ranked[place] = move;
 }
 
-INLINE int options_in(Shape shape, Position position, Bitboard moves, int first, Option *options) {
+INLINE int rank_moves_inline(Shape shape, Position position, Bitboard moves, int first,
+                             RankedMove *ranked) {
     int count = 0;
     for (; moves; moves = without_lsb(moves), count++) {
-        Position next = played(shape, position, only_lsb(moves));
+        Position next = play_move(shape, position, only_lsb(moves));
         int column = column_of(shape, moves);
-        options[count] = (Option){next, column, column == first ? WIN : -estimate(shape, next)};
-        promote(options, count);
+        ranked[count] = (RankedMove){next, column, column == first ? WIN : -evaluate(shape, next)};
+        sort_into_place(ranked, count);
     }
     return count;
 }
 
-WITH_POPCNT static int list_with_popcnt(Shape shape, Position position, Bitboard moves, int first,
-                                        Option *options) {
-    return options_in(shape, position, moves, first, options);
+WITH_POPCNT static int rank_moves_with_popcnt(Shape shape, Position position, Bitboard moves,
+                                              int first, RankedMove *ranked) {
+    return rank_moves_inline(shape, position, moves, first, ranked);
 }
 
-/* Lists some moves, the best looking first, or else the one in column `first`. */
-static int list_options(Shape shape, Position position, Bitboard moves, int first,
-                        Option *options) {
-    return has_popcnt() ? list_with_popcnt(shape, position, moves, first, options)
-                        : options_in(shape, position, moves, first, options);
+/* Lists `moves` with the one in column `first` in front, and the rest by their evaluation. */
+static int rank_moves(Shape shape, Position position, Bitboard moves, int first,
+                      RankedMove *ranked) {
+    return has_popcnt() ? rank_moves_with_popcnt(shape, position, moves, first, ranked)
+                        : rank_moves_inline(shape, position, moves, first, ranked);
 }
 
 static bool must_stop(ttt_gravity_engine *engine) {
-    if (!engine->is_stopped && engine->result->nodes >= engine->allowed_nodes) {
-        int more = engine->allowance(engine->context);
-        engine->allowed_nodes = engine->result->nodes + (uint64_t)more;
-        engine->is_stopped = more <= 0;
+    if (!engine->stopped && engine->result->nodes >= engine->node_limit) {
+        int more = engine->callback(engine->context);
+        engine->node_limit = engine->result->nodes + (uint64_t)more;
+        engine->stopped = more <= 0;
     }
-    return engine->is_stopped;
+    return engine->stopped;
 }
 
 static int search(ttt_gravity_engine *engine, Position position, int alpha, int beta, int depth);
 
 /* After the first move, a null window shows most others to be no better. */
-static int score_of(ttt_gravity_engine *engine, const Option *option, bool is_first, int alpha,
-                    int beta, int depth) {
+static int search_move(ttt_gravity_engine *engine, const RankedMove *move, bool is_first, int alpha,
+                       int beta, int depth) {
     if (!is_first) {
-        int score = -search(engine, option->next, -alpha - 1, -alpha, depth);
+        int score = -search(engine, move->next, -alpha - 1, -alpha, depth);
         if (score <= alpha || score >= beta)
             return score;
     }
-    return -search(engine, option->next, -beta, -alpha, depth);
+    return -search(engine, move->next, -beta, -alpha, depth);
 }
 
 /* The mover cannot win at once. Once the search is stopped, the score means nothing. */
@@ -130,12 +134,12 @@ static int search(ttt_gravity_engine *engine, Position position, int alpha, int 
     if (must_stop(engine))
         return 0;
     engine->result->nodes++;
-    Bitboard moves = safe_moves(shape, position.taken, position.their_threats);
+    Bitboard moves = non_losing_moves(shape, position.taken, position.their_threats);
     if (!moves)
         return position.free < 2 ? 0 : -(WIN + position.free - 2);
 
-    /* Following up may hold the mover to a draw, or beat it. */
-    int bound = follow_up_bound(shape, position), ceiling = bound ? TTT_ENGINE_WIN : 0;
+    /* Claimeven may hold the mover to a draw, or beat it. */
+    int bound = claimeven_bound(shape, position), ceiling = bound ? TTT_ENGINE_WIN : 0;
     if (bound > 0)
         return -(WIN + 2 * (bound - 1) + (position.free & 1));
     if (ceiling <= alpha)
@@ -143,44 +147,45 @@ static int search(ttt_gravity_engine *engine, Position position, int alpha, int 
     if (!more_than_one(moves)) /* which costs no depth */
         depth++;
     if (depth <= 0) {
-        int score = estimate(shape, position);
+        int score = evaluate(shape, position);
         return score < ceiling ? score : ceiling;
     }
 
     Bitboard key = position.mine + position.taken + shape.bottom;
     Entry *entry = entry_for(engine, key);
     bool is_known = entry->key == key;
-    if (is_known && entry->depth >= depth && (entry->least >= beta || entry->most <= alpha))
-        return entry->least >= beta ? entry->least : entry->most;
+    if (is_known && entry->depth >= depth && (entry->lower >= beta || entry->upper <= alpha))
+        return entry->lower >= beta ? entry->lower : entry->upper;
 
-    Option options[MOST_COLUMNS];
-    int count = list_options(shape, position, moves, is_known ? entry->column : -1, options);
-    int best = -TTT_ENGINE_WIN, column = options[0].column;
+    RankedMove ranked[MAX_COLUMNS];
+    int count = rank_moves(shape, position, moves, is_known ? entry->column : -1, ranked);
+    int best = -TTT_ENGINE_WIN, column = ranked[0].column;
     for (int i = 0; i < count && best < beta && best < ceiling; i++) {
-        int floor = best > alpha ? best : alpha;
-        int score = score_of(engine, &options[i], i == 0, floor, beta, depth - 1);
-        column = score > floor ? options[i].column : column;
+        int lower_bound = best > alpha ? best : alpha;
+        int score = search_move(engine, &ranked[i], i == 0, lower_bound, beta, depth - 1);
+        column = score > lower_bound ? ranked[i].column : column;
         best = score > best ? score : best;
     }
     best = best < ceiling ? best : ceiling;
-    if (!engine->is_stopped)
-        *entry = (Entry){key, (int16_t)(best > alpha ? best : -TTT_ENGINE_WIN),
-                         (int16_t)(best < beta ? best : TTT_ENGINE_WIN), (int8_t)depth,
-                         (int8_t)column};
+    if (!engine->stopped)
+        *entry =
+            (Entry){key, (int16_t)(best > alpha ? best : -TTT_ENGINE_WIN),
+                    (int16_t)(best < beta ? best : TTT_ENGINE_WIN), (int8_t)depth, (int8_t)column};
     return best;
 }
 
-/* Sets the result from the root's options, with the line as far as the table remembers it. */
-static void report(ttt_gravity_engine *engine, const Option *options, int count, int score) {
+/* Sets the result from the root's moves. The principal variation is read from the table. */
+static void write_result(ttt_gravity_engine *engine, const RankedMove *ranked, int count,
+                         int score) {
     const Shape shape = engine->shape;
     ttt_search_result *result = engine->result;
-    Position position = options[0].next;
-    int plies_to_fill = MOST_CELLS - (position.free + 1);
+    Position position = ranked[0].next;
+    int plies_to_fill = MAX_MARKS - (position.free + 1);
     result->score = abs(score) < TTT_ENGINE_PROVED ? score
                     : score > 0                    ? score + plies_to_fill
                                                    : score - plies_to_fill;
     for (result->moves = 0; result->moves < count; result->moves++)
-        result->ranking[result->moves] = (int16_t)options[result->moves].column;
+        result->ranking[result->moves] = (int16_t)ranked[result->moves].column;
 
     result->line[0] = result->ranking[0];
     for (result->plies = 1; abs(result->score) < TTT_ENGINE_WIN - 2;) {
@@ -190,50 +195,50 @@ static void report(ttt_gravity_engine *engine, const Option *options, int count,
             break;
         result->line[result->plies++] = entry->column;
         Bitboard move = playable(shape, position.taken) & column_cells(shape, entry->column);
-        position = played(shape, position, move);
+        position = play_move(shape, position, move);
     }
 }
 
 void ttt_gravity_engine_search(ttt_gravity_engine *engine, const uint8_t *cells, int mover,
-                               uint64_t seed, ttt_allowance *allowance, void *context,
+                               uint64_t seed, ttt_node_callback *callback, void *context,
                                ttt_search_result *result) {
     const Shape shape = engine->shape;
     const Position root = position_of(shape, cells, mover);
-    engine->allowance = allowance, engine->context = context, engine->result = result;
-    engine->allowed_nodes = result->nodes = 0;
-    engine->is_stopped = false;
+    engine->callback = callback, engine->context = context, engine->result = result;
+    engine->node_limit = result->nodes = 0;
+    engine->stopped = false;
 
-    Option options[MOST_COLUMNS];
+    RankedMove ranked[MAX_COLUMNS];
     Bitboard legal = playable(shape, root.taken), wins = legal & root.my_threats;
-    Bitboard moves = safe_moves(shape, root.taken, root.their_threats);
+    Bitboard moves = non_losing_moves(shape, root.taken, root.their_threats);
     if (wins || !moves) {
         Bitboard blocks = legal & root.their_threats;
-        list_options(shape, root, only_lsb(wins ? wins : blocks ? blocks : legal), -1, options);
-        report(engine, options, 1, wins ? WIN + root.free - 1 : -(WIN + root.free - 2));
+        rank_moves(shape, root, only_lsb(wins ? wins : blocks ? blocks : legal), -1, ranked);
+        write_result(engine, ranked, 1, wins ? WIN + root.free - 1 : -(WIN + root.free - 2));
         return;
     }
 
-    int count = list_options(shape, root, moves, -1, options), score = options[0].merit;
+    int count = rank_moves(shape, root, moves, -1, ranked), score = ranked[0].score;
     for (int i = 0; i < count; i++) {
-        options[i].merit = 16 * options[i].merit + (int)(ttt_random_at(seed, (uint64_t)i) % 16);
-        promote(options, i);
+        ranked[i].score = 16 * ranked[i].score + (int)(ttt_random_at(seed, (uint64_t)i) % 16);
+        sort_into_place(ranked, i);
     }
-    report(engine, options, count, score);
+    write_result(engine, ranked, count, score);
     for (int depth = 0; depth < root.free && abs(score) < TTT_ENGINE_PROVED; depth++) {
         int best = -TTT_ENGINE_WIN;
         for (int i = 0; i < count; i++) {
-            int found = score_of(engine, &options[i], i == 0, best, TTT_ENGINE_WIN, depth);
-            if (engine->is_stopped)
+            int found = search_move(engine, &ranked[i], i == 0, best, TTT_ENGINE_WIN, depth);
+            if (engine->stopped)
                 return;
             if (found > best) {
-                options[i].merit = options[0].merit + 1;
-                promote(options, i);
+                ranked[i].score = ranked[0].score + 1;
+                sort_into_place(ranked, i);
                 best = found;
                 /* One lost move does not lose the position. */
                 if (best > -TTT_ENGINE_PROVED)
-                    report(engine, options, count, best);
+                    write_result(engine, ranked, count, best);
             }
         }
-        report(engine, options, count, score = best);
+        write_result(engine, ranked, count, score = best);
     }
 }

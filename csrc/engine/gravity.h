@@ -12,7 +12,7 @@ typedef struct ttt_gravity_engine ttt_gravity_engine;
 ttt_gravity_engine *ttt_gravity_engine_new(const ttt_rules *rules, size_t memory);
 void ttt_gravity_engine_free(ttt_gravity_engine *engine);
 void ttt_gravity_engine_search(ttt_gravity_engine *engine, const uint8_t *cells, int mover,
-                               uint64_t seed, ttt_allowance *allowance, void *context,
+                               uint64_t seed, ttt_node_callback *callback, void *context,
                                ttt_search_result *result);
 
 #endif

@@ -1,13 +1,11 @@
 #include "engine/network.h"
 
-enum { PAIRS_IN_A_CELL = 6, HIGHEST_ESTIMATE = 4000 };
+#include "mnk/minmax.h"
+
+enum { PAIRS_IN_A_CELL = 6, MAX_EVALUATION = 4000 };
 
 /* Weights are in fixed point. */
 enum { FEATURE_UNIT = 512, WEIGHT_UNIT = 256, URGENCY_UNIT = 16 };
-
-static int clamp(int number, int low, int high) {
-    return number < low ? low : number > high ? high : number;
-}
 
 static void find_pairs(int *pairs, unsigned patterns) {
     Pattern sorted[DIRECTIONS];
@@ -43,7 +41,7 @@ Features ttt_features_of(unsigned patterns) {
 }
 
 /* No sum can overflow, since tuning keeps each weight of the last two layers under 1,024. */
-int ttt_judge(const Features *features[2], const Threat threats[2]) {
+int ttt_network_evaluate(const Features *features[2], const Threat threats[2]) {
     int16_t inputs[2 * FEATURES];
     int score = 0;
 
@@ -62,5 +60,5 @@ int ttt_judge(const Features *features[2], const Threat threats[2]) {
         int sum = sums[unit] / FEATURE_UNIT + ttt_weights.bias[unit];
         score += (int16_t)clamp(sum, 0, INT16_MAX) * ttt_weights.output[unit];
     }
-    return clamp(score / WEIGHT_UNIT, -HIGHEST_ESTIMATE, HIGHEST_ESTIMATE);
+    return clamp(score / WEIGHT_UNIT, -MAX_EVALUATION, MAX_EVALUATION);
 }

@@ -2,26 +2,26 @@
 
 /* The live lines through a place that lack the fewest marks, once it is marked. */
 typedef struct {
-    int count, lacking;
-    Bitboard gaps[TTT_LONGEST_SIDE];
-} Fullest;
+    int count, missing;
+    Bitboard gaps[TTT_MAX_SIDE];
+} FullestLines;
 
-static inline void find_fullest(Fullest *fullest, const Track *track, int place, int k) {
+static inline void find_fullest(FullestLines *fullest, const Track *track, int place, int k) {
     const Bitboard unmarked = ~(track->own | bit(place));
     int count = 0, fewest = k;
 
     for (Bitboard starts = starts_through(track, place, k); starts; starts = without_lsb(starts)) {
         Bitboard gaps = line_from_first(starts, k) & unmarked;
-        int lacking = popcount(gaps);
-        if (lacking < fewest) {
-            fewest = lacking;
+        int missing = popcount(gaps);
+        if (missing < fewest) {
+            fewest = missing;
             count = 0;
         }
-        if (lacking == fewest)
+        if (missing == fewest)
             fullest->gaps[count++] = gaps;
     }
     fullest->count = count;
-    fullest->lacking = fewest;
+    fullest->missing = fewest;
 }
 
 static Bitboard union_of(const Bitboard *gaps, int count) {
@@ -40,13 +40,13 @@ static Pattern kind_of_three(const Bitboard *gaps, int count) {
 }
 
 Pattern ttt_pattern_at(const Track *track, int place, int k) {
-    Fullest fullest;
+    FullestLines fullest;
     find_fullest(&fullest, track, place, k);
     const int count = fullest.count;
 
     if (count == 0)
         return DEAD;
-    switch (fullest.lacking) {
+    switch (fullest.missing) {
     case 0:
         return FIVE;
     case 1:
@@ -61,9 +61,9 @@ Pattern ttt_pattern_at(const Track *track, int place, int k) {
 }
 
 Bitboard ttt_completions(const Track *track, int place, int k) {
-    Fullest fullest;
+    FullestLines fullest;
     find_fullest(&fullest, track, place, k);
-    return fullest.lacking == 1 ? union_of(fullest.gaps, fullest.count) : 0;
+    return fullest.missing == 1 ? union_of(fullest.gaps, fullest.count) : 0;
 }
 
 void ttt_sort_patterns(Pattern *sorted, unsigned patterns) {

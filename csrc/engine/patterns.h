@@ -41,16 +41,17 @@ typedef enum {
     THREATS
 } Threat;
 
-/* The choices of two patterns, and of four, in any order. The latter are a cell's kinds. */
+/* The number of unordered pairs of patterns, and of unordered sets of four. Each such set is a
+ * "kind" of cell. */
 enum {
     PATTERN_PAIRS = PATTERNS * (PATTERNS + 1) / 2,
     KINDS = PATTERN_PAIRS * (PATTERNS + 2) * (PATTERNS + 3) / 12
 };
 
-/* The places of a track, as one side sees them. A line that starts on a `spoilt` place has one of
+/* The places of a track, as one side sees them. A line that starts on a `spoiled` place has one of
  * the side's own marks just beyond an end, where the rules let no overline win. */
 typedef struct {
-    Bitboard own, blocked, spoilt;
+    Bitboard own, blocked, spoiled;
 } Track;
 
 /* The first places of the live lines through a free `place`. */
@@ -59,7 +60,7 @@ static inline Bitboard starts_through(const Track *track, int place, int k) {
     int length = 1;
     for (; 2 * length < k; length *= 2)
         room &= room >> length;
-    return starts & room & room >> (k - length) & ~track->spoilt;
+    return starts & room & room >> (k - length) & ~track->spoiled;
 }
 
 static inline Bitboard line_from_first(Bitboard starts, int k) {

@@ -1,58 +1,58 @@
-/* Alpha-beta search. It guesses freely at which moves deserve a look, but never at a win or a loss:
- * a position counts as lost only when every move in it has been answered. */
+/* Alpha-beta search. It prunes and reduces by heuristics, but a win or a loss is always a proof: a
+ * position counts as lost only when every move in it has been refuted. */
 #ifndef TTT_ENGINE_SEARCH_H
 #define TTT_ENGINE_SEARCH_H
 
-#include "engine/moves.h"
+#include "engine/move_picker.h"
 #include "engine/transpositions.h"
 
-enum { WIN = TTT_ENGINE_WIN, PROVED = TTT_ENGINE_PROVED, DEEPEST = 64 };
+enum { WIN = TTT_ENGINE_WIN, PROVED = TTT_ENGINE_PROVED, MAX_DEPTH = 64 };
 
 typedef struct {
     int length;
-    int16_t moves[TTT_ENGINE_PLIES];
-} Variation;
+    int16_t moves[TTT_ENGINE_MAX_PLY];
+} PrincipalVariation;
 
 /* What the search keeps for each ply, off the thread's stack, which may be small. */
 typedef struct {
-    Variation best;
+    PrincipalVariation best;
     int killer;
-    Moves moves;
+    MovePicker moves;
 } Frame;
 
 struct ttt_engine {
-    Transpositions table;
-    ttt_allowance *allowance;
+    TranspositionTable table;
+    ttt_node_callback *callback;
     void *context;
     ttt_search_result *result;
-    uint64_t allowed_nodes;
+    uint64_t node_limit;
     bool stopped;
     History history;
-    int weights[TTT_MOST_CELLS]; /* for the exhaustive search, one position at a time */
-    Frame frames[TTT_ENGINE_PLIES + 1];
+    int weights[TTT_MAX_CELLS]; /* for the exhaustive search, one position at a time */
+    Frame frames[TTT_ENGINE_MAX_PLY + 1];
     Board board;
 };
 
 static inline bool must_stop(ttt_engine *engine) {
     uint64_t nodes = engine->board.nodes;
-    if (nodes >= engine->allowed_nodes && !engine->stopped) {
+    if (nodes >= engine->node_limit && !engine->stopped) {
         engine->result->nodes = nodes;
-        int more = engine->allowance(engine->context);
+        int more = engine->callback(engine->context);
         engine->stopped = more <= 0;
-        engine->allowed_nodes = nodes + (uint64_t)(more > 0 ? more : 0);
+        engine->node_limit = nodes + (uint64_t)(more > 0 ? more : 0);
     }
     return engine->stopped;
 }
 
-int ttt_estimate(const Board *board);
+int ttt_evaluate(const Board *board);
 
-/* The mover's score after `move`, which is the position's `rank`th, from 0. The more `doubt`, the
- * less deep the first look. If the score is above alpha, the next frame holds the play that follows.
- * It means nothing once the engine has stopped. */
-int ttt_search_move(ttt_engine *engine, int move, int rank, int doubt, int alpha, int beta,
-                    int depth);
+/* Returns the mover's score after `move`, which has this `rank` in the move order, from 0.
+ * `extra_reduction` is in fractions of a ply. If the score is above alpha, the next frame holds the
+ * principal variation. The score means nothing once the engine has stopped. */
+int ttt_search_move(ttt_engine *engine, int move, int rank, int extra_reduction, int alpha,
+                    int beta, int depth);
 
-/* Makes `move` and the next frame's variation the best play from here. */
-void ttt_extend_variation(ttt_engine *engine, int move);
+/* Sets this ply's principal variation to `move`, followed by the next frame's. */
+void ttt_update_pv(ttt_engine *engine, int move);
 
 #endif

@@ -1,25 +1,25 @@
 #include "mnk/grid.h"
 
-/* One player's marks, with a word a row and a bit a column. */
+/* One player's marks, with one word for each row and one bit for each column. */
 typedef struct {
-    uint32_t rows[TTT_LONGEST_SIDE];
+    uint32_t rows[TTT_MAX_SIDE];
     int count;
 } Marks;
 
 static bool read_marks(const ttt_rules *rules, const int8_t *cells, Marks *x, Marks *o) {
-    bool flawed = false;
+    bool invalid = false;
     x->count = o->count = 0;
     for (int row = 0; row < rules->rows; row++) {
         uint32_t x_row = 0, o_row = 0;
         for (int col = 0; col < rules->cols; col++) {
             uint8_t mark = (uint8_t)*cells++;
-            flawed |= mark > PLAYER_O;
+            invalid |= mark > PLAYER_O;
             x_row = x_row << 1 | (mark == PLAYER_X), x->count += mark == PLAYER_X;
             o_row = o_row << 1 | (mark == PLAYER_O), o->count += mark == PLAYER_O;
         }
         x->rows[row] = x_row, o->rows[row] = o_row;
     }
-    return !flawed;
+    return !invalid;
 }
 
 static bool has_line(const ttt_rules *rules, const Marks *marks) {
@@ -44,7 +44,7 @@ static bool has_line(const ttt_rules *rules, const Marks *marks) {
 }
 
 /* The marks of a row that have none on top of them. */
-static uint32_t uncovered(const ttt_rules *rules, const Marks *own, const Marks *other, int row) {
+static uint32_t top_marks(const ttt_rules *rules, const Marks *own, const Marks *other, int row) {
     uint32_t above = rules->gravity && row ? own->rows[row - 1] | other->rows[row - 1] : 0;
     return own->rows[row] & ~above;
 }
@@ -53,7 +53,7 @@ static uint32_t uncovered(const ttt_rules *rules, const Marks *own, const Marks 
 static bool has_last_move(const ttt_rules *rules, const Marks *winner, const Marks *loser) {
     Marks before = *winner;
     for (int row = 0; row < rules->rows; before.rows[row] = winner->rows[row], row++)
-        for (uint32_t rest = uncovered(rules, winner, loser, row); rest; rest &= rest - 1) {
+        for (uint32_t rest = top_marks(rules, winner, loser, row); rest; rest &= rest - 1) {
             before.rows[row] = winner->rows[row] & ~(rest & (0u - rest));
             if (!has_line(rules, &before))
                 return true;

@@ -1,18 +1,18 @@
-/* A board of any size as an array: a byte a cell, row by row, holding PLAYER_NONE, _X or _O. */
+/* A board of any size as an array of bytes, row by row. Each is PLAYER_NONE, PLAYER_X or
+ * PLAYER_O. */
 #ifndef TTT_GRID_H
 #define TTT_GRID_H
 
+#include "mnk/minmax.h"
 #include "mnk/rules.h"
 #include "ttt.h"
 
-enum { GRID_MARGIN = (TTT_LONGEST_SIDE - 1) * (TTT_LONGEST_SIDE + 1) };
-
-static inline int least(int a, int b) { return a < b ? a : b; }
+enum { GRID_MARGIN = (TTT_MAX_SIDE - 1) * (TTT_MAX_SIDE + 1) };
 
 /* The checkwin code of any arrangement, or -1 if a cell holds something else. */
 int ttt_grid_checkwin(const ttt_rules *rules, const int8_t *cells);
 
-/* The same, but also -1 unless a game that X began can lead there. */
+/* As ttt_grid_checkwin, but also -1 if no game that X began can reach the position. */
 int ttt_grid_result(const ttt_rules *rules, const int8_t *cells);
 
 /* The cell that a legal move fills. */
@@ -40,15 +40,16 @@ static inline bool completes_run(const ttt_rules *rules, int k, const int8_t *ce
             back += back_run &= *(behind -= rules->steps[d]);
             ahead += ahead_run &= *(before += rules->steps[d]);
         }
-        back = least(back >> (player - 1), rules->reach[cell][d].back);
-        ahead = least(ahead >> (player - 1), rules->reach[cell][d].ahead);
+        back = min_int(back >> (player - 1), rules->reach[cell][d].back);
+        ahead = min_int(ahead >> (player - 1), rules->reach[cell][d].ahead);
         completes |= back + 1 + ahead >= k;
     }
     return completes;
 }
 
 /* With the usual lengths as constants, the compiler unrolls the loops. */
-static inline bool completes_line(const ttt_rules *rules, const int8_t *cells, int cell, int player) {
+static inline bool completes_line(const ttt_rules *rules, const int8_t *cells, int cell,
+                                  int player) {
     bool has_run = rules->k == 4   ? completes_run(rules, 4, cells, cell, player)
                    : rules->k == 5 ? completes_run(rules, 5, cells, cell, player)
                                    : completes_run(rules, rules->k, cells, cell, player);

@@ -1,17 +1,18 @@
 #include "mnk/rules.h"
 
-#include "mnk/grid.h"
+#include "mnk/minmax.h"
 
 static const int DOWN[TTT_DIRECTIONS] = {0, 1, 1, 1}, RIGHT[TTT_DIRECTIONS] = {1, 0, -1, 1};
 
 /* How many steps of -1, 0 or 1 stay on a side of the board. */
-static int room(int place, int step, int side) {
-    return step > 0 ? side - 1 - place : step < 0 ? place : TTT_LONGEST_SIDE;
+static int steps_to_edge(int place, int step, int side) {
+    return step > 0 ? side - 1 - place : step < 0 ? place : TTT_MAX_SIDE;
 }
 
 static uint8_t reach_of(const ttt_rules *rules, int row, int col, int down, int right) {
-    int to_edge = least(room(row, down, rules->rows), room(col, right, rules->cols));
-    return (uint8_t)least(to_edge, rules->k - 1);
+    int to_edge =
+        min_int(steps_to_edge(row, down, rules->rows), steps_to_edge(col, right, rules->cols));
+    return (uint8_t)min_int(to_edge, rules->k - 1);
 }
 
 void ttt_rules_init(ttt_rules *rules) {

@@ -1,4 +1,5 @@
-/* The rules of a game, and where its lines lie. Every board in C beyond 3x3 is laid out from this. */
+/* The rules of a game, and where its lines lie. Every C board except the 3x3 core starts from
+ * these. */
 #ifndef TTT_RULES_H
 #define TTT_RULES_H
 
@@ -7,7 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { TTT_LONGEST_SIDE = 26, TTT_MOST_CELLS = 676, TTT_DIRECTIONS = 4 };
+enum { TTT_MAX_SIDE = 26, TTT_MAX_CELLS = 676, TTT_DIRECTIONS = 4 };
 
 /* How far a line through a cell can reach each way: to the edge, and at most k - 1 cells. */
 typedef struct {
@@ -23,7 +24,7 @@ typedef struct {
     int size;
     int move_count; /* the cells or, under gravity, the columns; each needs that cell to be free */
     int steps[TTT_DIRECTIONS]; /* from one cell of a line to the next */
-    ttt_reach reach[TTT_MOST_CELLS][TTT_DIRECTIONS];
+    ttt_reach reach[TTT_MAX_CELLS][TTT_DIRECTIONS];
 } ttt_rules;
 
 /* Works out the fields from `size` on. No function keeps a pointer to the rules. */

@@ -5,11 +5,12 @@
 #include "mnk/grid.h"
 #include "mnk/stepping_avx2.h"
 
-/* Steps go by runs of games with about this many cells, which stay in the cache between passes. */
-enum { CELLS_AT_ONCE = 4096 };
+/* Games are stepped in chunks of about this many cells, which stay in the cache between passes. */
+enum { CELLS_PER_CHUNK = 4096 };
 
-/* What an observation is: every other in the package is made from this, or tested against it.
- * Each cell's mover comes in `free_cells`, so that one long, vectorised loop serves all games. */
+/* This defines an observation: all others in the package are made from it or tested against it. On
+ * entry, `free_cells` holds the player to move for each cell, so that one vectorised loop serves
+ * all games. */
 static void observe(const int8_t *restrict cells, size_t count, int8_t *restrict observations,
                     int8_t *restrict free_cells) {
     for (size_t i = 0; i < count; i++) {
@@ -63,7 +64,7 @@ bool ttt_grids_play(const ttt_rules *rules, const int8_t *states, const int64_t 
 bool ttt_grids_observe(const ttt_rules *rules, const int8_t *states, size_t count,
                        int8_t *observations, int8_t *masks) {
     const size_t size = (size_t)rules->size, width = (size_t)rules->move_count;
-    int8_t free_cells[TTT_MOST_CELLS];
+    int8_t free_cells[TTT_MAX_CELLS];
     for (size_t i = 0; i < count; i++, states += size, observations += 2 * size, masks += width) {
         int result = ttt_grid_result(rules, states);
         if (result < 0)
@@ -78,11 +79,11 @@ bool ttt_grids_observe(const ttt_rules *rules, const int8_t *states, size_t coun
     return true;
 }
 
-static bool step_games(const ttt_rules *rules, Steps steps, size_t first, size_t stop) {
-    const size_t size = (size_t)rules->size, run = CELLS_AT_ONCE / size;
-    int8_t padded[CELLS_AT_ONCE + 2 * GRID_MARGIN] = {0}, *before = padded + GRID_MARGIN;
+static bool step_games(const ttt_rules *rules, StepArrays steps, size_t first, size_t stop) {
+    const size_t size = (size_t)rules->size, run = CELLS_PER_CHUNK / size;
+    int8_t padded[CELLS_PER_CHUNK + 2 * GRID_MARGIN] = {0}, *before = padded + GRID_MARGIN;
     const size_t width = (size_t)rules->move_count;
-    int8_t whole_boards[CELLS_AT_ONCE]; /* under gravity, a mask is only the top row of one */
+    int8_t whole_boards[CELLS_PER_CHUNK]; /* under gravity, a mask is only the top row of one */
 
     for (; first < stop; first += run) {
         const size_t end = first + run < stop ? first + run : stop;
@@ -92,8 +93,8 @@ static bool step_games(const ttt_rules *rules, Steps steps, size_t first, size_t
         memcpy(steps.next + start, before, length);
         memcpy(steps.final_states + start, before, length);
 
-        for (size_t i = first, at = start; i < end; i++, at += size) {
-            const int8_t *cells = before + (at - start);
+        for (size_t i = first, offset = start; i < end; i++, offset += size) {
+            const int8_t *cells = before + (offset - start);
             uint64_t move = (uint64_t)steps.actions[i];
             if (move >= width || (cells[move] && !steps.forfeit))
                 return false;
@@ -103,12 +104,12 @@ static bool step_games(const ttt_rules *rules, Steps steps, size_t first, size_t
             bool won = legal && completes_line(rules, cells, (int)cell, mover);
 
             if (legal)
-                steps.final_states[at + cell] = steps.next[at + cell] = (int8_t)mover;
+                steps.final_states[offset + cell] = steps.next[offset + cell] = (int8_t)mover;
             steps.rewards[i] = legal ? won : -1;
             steps.done[i] = !legal || won || marks + 1 == rules->size;
             if (steps.done[i])
-                memset(steps.next + at, 0, size);
-            memset(free_cells + (at - start), OTHERPLAYER(mover), size);
+                memset(steps.next + offset, 0, size);
+            memset(free_cells + (offset - start), OTHERPLAYER(mover), size);
         }
         observe(steps.next + start, length, steps.observations + 2 * start, free_cells);
         for (size_t i = first; rules->gravity && i < end; i++)
@@ -119,13 +120,15 @@ static bool step_games(const ttt_rules *rules, Steps steps, size_t first, size_t
 
 bool ttt_grids_step(const ttt_rules *rules, bool avx2, bool forfeit, size_t count,
                     const int8_t *states, const int64_t *actions, int8_t *observations,
-                    int8_t *masks, int8_t *next, float *rewards, int8_t *done, int8_t *final_states) {
-    const Steps steps = {forfeit, states, actions, observations, masks,
-                         next,    rewards, done,   final_states};
-    const size_t spare = spare_games(rules);
+                    int8_t *masks, int8_t *next, float *rewards, int8_t *done,
+                    int8_t *final_states) {
+    const StepArrays steps = {forfeit, states,  actions, observations, masks,
+                              next,    rewards, done,    final_states};
+    const size_t margin = margin_games(rules);
 
-    if (!avx2 || count <= 2 * spare)
+    if (!avx2 || count <= 2 * margin)
         return step_games(rules, steps, 0, count);
-    return step_games(rules, steps, 0, spare) &&
-           step_games(rules, steps, ttt_grids_step_avx2(rules, steps, spare, count - spare), count);
+    return step_games(rules, steps, 0, margin) &&
+           step_games(rules, steps, ttt_grids_step_avx2(rules, steps, margin, count - margin),
+                      count);
 }

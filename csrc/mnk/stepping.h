@@ -1,6 +1,6 @@
-/* Judges, observes and steps arrays of games of any size (see grid.h), which X began.
+/* Checks, observes and steps arrays of games of any size (see grid.h), in which X moved first.
  *
- * A function returns false if a state or an action is bad, and its output is then meaningless.
+ * A function returns false if a state or an action is invalid, and its output is then meaningless.
  * Inputs and outputs must not overlap.
  */
 #ifndef TTT_STEPPING_H
@@ -21,7 +21,8 @@ bool ttt_grids_checkwin(const ttt_rules *rules, bool strict, const int8_t *state
 bool ttt_grids_play(const ttt_rules *rules, const int8_t *states, const int64_t *actions,
                     size_t count, int8_t *next);
 
-/* Two bytes of observation a cell (the mover's mark, the other's), and one of mask a move. */
+/* An observation has two bytes for each cell: the mover's mark and the other player's. A mask has
+ * one byte for each move. */
 bool ttt_grids_observe(const ttt_rules *rules, const int8_t *states, size_t count,
                        int8_t *observations, int8_t *masks);
 
@@ -31,6 +32,7 @@ bool ttt_grids_observe(const ttt_rules *rules, const int8_t *states, size_t coun
  * ttt_cpu_has_avx2(). */
 bool ttt_grids_step(const ttt_rules *rules, bool avx2, bool forfeit, size_t count,
                     const int8_t *states, const int64_t *actions, int8_t *observations,
-                    int8_t *masks, int8_t *next, float *rewards, int8_t *done, int8_t *final_states);
+                    int8_t *masks, int8_t *next, float *rewards, int8_t *done,
+                    int8_t *final_states);
 
 #endif

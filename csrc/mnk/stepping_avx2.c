@@ -8,37 +8,39 @@
 
 #ifdef TTT_X86_64
 
-enum { VECTOR = 32, SMALL = 2 * VECTOR, FETCH_AHEAD = 512 };
+enum { VECTOR = 32, SMALL = 2 * VECTOR, PREFETCH_DISTANCE = 512 };
 
 /* The cells for which a comparison came out true. */
-TTT_AVX2 static inline Bitboard where(__m256i is_so) {
-    return (uint32_t)_mm256_movemask_epi8(is_so);
+TTT_AVX2 static inline Bitboard movemask(__m256i comparison) {
+    return (uint32_t)_mm256_movemask_epi8(comparison);
 }
 
-TTT_AVX2 static inline __m256i holds(__m256i cells, __m256i mark) {
+TTT_AVX2 static inline __m256i equals(__m256i cells, __m256i mark) {
     return _mm256_cmpeq_epi8(cells, mark);
 }
 
 TTT_AVX2 static inline __m256i mask_of(__m256i cells) { return _mm256_subs_epu8(BYTES(1), cells); }
 
-/* Observes 32 cells, or only the first 16, for the player who follows the one with this mark. */
+/* Writes the observation of 32 cells, or only of the first 16, after a move by the owner of
+ * `mark`. */
 TTT_AVX2 static inline void store_planes(int8_t *planes, __m256i cells, __m256i mark, bool all) {
     cells = _mm256_permute4x64_epi64(cells, 0xD8); /* as unpacking keeps to each half */
-    __m256i movers = _mm256_abs_epi8(holds(cells, mark));
+    __m256i movers = _mm256_abs_epi8(equals(cells, mark));
     __m256i followers = _mm256_min_epu8(AND_NOT(mark, cells), BYTES(1));
     STORE(planes, _mm256_unpacklo_epi8(followers, movers));
     if (all)
         STORE(planes + VECTOR, _mm256_unpackhi_epi8(followers, movers));
 }
 
-/* Large steps wait mostly for the memory that they write. This never faults, even past the end. */
-static inline void fetch_ahead(const int8_t *place) {
-    _mm_prefetch((const char *)((uintptr_t)place + FETCH_AHEAD), _MM_HINT_T0);
+/* Large batches spend most of their time waiting for the memory that they write. A prefetch never
+ * faults, even past the end of an array. */
+static inline void prefetch(const int8_t *place) {
+    _mm_prefetch((const char *)((uintptr_t)place + PREFETCH_DISTANCE), _MM_HINT_T0);
 }
 
 /* Up to 64 cells, a board is two vectors. Its lines are sought in a bitboard, which is copied to a
  * lane for each direction. */
-TTT_AVX2 static size_t step_small(const ttt_rules *rules, Steps steps, size_t i, size_t end) {
+TTT_AVX2 static size_t step_small(const ttt_rules *rules, StepArrays steps, size_t i, size_t end) {
     const size_t size = (size_t)rules->size, width = (size_t)rules->move_count;
     const int k = rules->k, cols = rules->cols;
     const bool gravity = rules->gravity;
@@ -54,14 +56,14 @@ TTT_AVX2 static size_t step_small(const ttt_rules *rules, Steps steps, size_t i,
         first_column |= bit(cell);
     const __m256i shifts = _mm256_cvtepi32_epi64(_mm_loadu_si128((const __m128i *)rules->steps));
 
-    for (size_t at = i * size; i < end; i++, at += size) {
-        const int8_t *cells = steps.states + at;
+    for (size_t offset = i * size; i < end; i++, offset += size) {
+        const int8_t *cells = steps.states + offset;
         const uint64_t move = (uint64_t)steps.actions[i];
         if (move >= width)
             return i;
-        __m256i low = LOAD(cells), low_is_free = holds(low, BYTES(PLAYER_NONE));
-        __m256i high = LOAD(cells + VECTOR), high_is_free = holds(high, BYTES(PLAYER_NONE));
-        Bitboard empty = board & (where(low_is_free) | where(high_is_free) << VECTOR);
+        __m256i low = LOAD(cells), low_is_free = equals(low, BYTES(PLAYER_NONE));
+        __m256i high = LOAD(cells + VECTOR), high_is_free = equals(high, BYTES(PLAYER_NONE));
+        Bitboard empty = board & (movemask(low_is_free) | movemask(high_is_free) << VECTOR);
         int left = (int)_mm_popcnt_u64(empty), mover = PLAYER_X + (((int)size - left) & 1);
         int cell = (int)move;
         if (gravity)
@@ -69,12 +71,12 @@ TTT_AVX2 static size_t step_small(const ttt_rules *rules, Steps steps, size_t i,
 
         /* An illegal move names no free cell, and so marks none. */
         const __m256i mark = BYTES(mover), place = BYTES(cell);
-        low = OR(low, AND3(low_is_free, holds(LOAD(numbers), place), mark));
-        high = OR(high, AND3(high_is_free, holds(LOAD(numbers + VECTOR), place), mark));
-        STORE(steps.final_states + at, low);
-        STORE(steps.final_states + at + VECTOR, high);
+        low = OR(low, AND3(low_is_free, equals(LOAD(numbers), place), mark));
+        high = OR(high, AND3(high_is_free, equals(LOAD(numbers + VECTOR), place), mark));
+        STORE(steps.final_states + offset, low);
+        STORE(steps.final_states + offset + VECTOR, high);
 
-        Bitboard marks = where(holds(low, mark)) | where(holds(high, mark)) << VECTOR;
+        Bitboard marks = movemask(equals(low, mark)) | movemask(equals(high, mark)) << VECTOR;
         __m256i own = _mm256_set1_epi64x((int64_t)marks), runs = AND(own, LOAD(line_starts));
         for (int length = 1; length < k; length++)
             runs = AND(runs, own = _mm256_srlv_epi64(own, shifts));
@@ -91,36 +93,36 @@ TTT_AVX2 static size_t step_small(const ttt_rules *rules, Steps steps, size_t i,
             }
         }
 
-        STORE(steps.next + at, low);
-        STORE(steps.next + at + VECTOR, high);
+        STORE(steps.next + offset, low);
+        STORE(steps.next + offset + VECTOR, high);
         STORE(steps.masks + i * width, mask_of(low));
         if (width > VECTOR)
             STORE(steps.masks + i * width + VECTOR, mask_of(high));
-        store_planes(steps.observations + 2 * at, low, mark, true);
-        store_planes(steps.observations + 2 * (at + VECTOR), high, mark, 2 * size > 3 * VECTOR);
+        store_planes(steps.observations + 2 * offset, low, mark, true);
+        store_planes(steps.observations + 2 * (offset + VECTOR), high, mark, 2 * size > 3 * VECTOR);
     }
     return end;
 }
 
 /* A larger board, which has no gravity, is written out as it was. Then one cell is changed. */
-TTT_AVX2 static size_t step_large(const ttt_rules *rules, Steps steps, size_t i, size_t end) {
+TTT_AVX2 static size_t step_large(const ttt_rules *rules, StepArrays steps, size_t i, size_t end) {
     const size_t size = (size_t)rules->size;
 
-    for (size_t at = i * size; i < end; i++, at += size) {
-        const int8_t *cells = steps.states + at;
+    for (size_t offset = i * size; i < end; i++, offset += size) {
+        const int8_t *cells = steps.states + offset;
         const uint64_t cell = (uint64_t)steps.actions[i];
         if (cell >= size || (cells[cell] && !steps.forfeit))
             return i;
-        int8_t *next = steps.next + at, *final_state = steps.final_states + at;
-        int8_t *mask = steps.masks + at, *planes = steps.observations + 2 * at;
+        int8_t *next = steps.next + offset, *final_state = steps.final_states + offset;
+        int8_t *mask = steps.masks + offset, *planes = steps.observations + 2 * offset;
 
         size_t left = 0, start = 0;
         Bitboard empty = 0;
         for (; start < size; start += VECTOR) {
             __m256i some = LOAD(cells + start);
-            left += (size_t)_mm_popcnt_u64(empty = where(holds(some, BYTES(PLAYER_NONE))));
-            fetch_ahead(next + start), fetch_ahead(final_state + start);
-            fetch_ahead(mask + start), fetch_ahead(planes + 2 * start);
+            left += (size_t)_mm_popcnt_u64(empty = movemask(equals(some, BYTES(PLAYER_NONE))));
+            prefetch(next + start), prefetch(final_state + start);
+            prefetch(mask + start), prefetch(planes + 2 * start);
             STORE(next + start, some);
             STORE(final_state + start, some);
             STORE(mask + start, mask_of(some));
@@ -143,13 +145,13 @@ TTT_AVX2 static size_t step_large(const ttt_rules *rules, Steps steps, size_t i,
     return end;
 }
 
-size_t ttt_grids_step_avx2(const ttt_rules *rules, Steps steps, size_t first, size_t end) {
+size_t ttt_grids_step_avx2(const ttt_rules *rules, StepArrays steps, size_t first, size_t end) {
     return (rules->size <= SMALL ? step_small : step_large)(rules, steps, first, end);
 }
 
 #else
 
-size_t ttt_grids_step_avx2(const ttt_rules *rules, Steps steps, size_t first, size_t end) {
+size_t ttt_grids_step_avx2(const ttt_rules *rules, StepArrays steps, size_t first, size_t end) {
     (void)rules, (void)steps, (void)end;
     return first;
 }

@@ -12,16 +12,17 @@ typedef struct {
     int8_t *observations, *masks, *next;
     float *rewards;
     int8_t *done, *final_states;
-} Steps;
+} StepArrays;
 
-/* It reads past both ends of a board, and writes past the end. So it needs this many games before
- * the first that it steps, and as many after the last, which must be stepped afterwards. */
-static inline size_t spare_games(const ttt_rules *rules) {
+/* The AVX2 code reads past both ends of a board, and writes past its end. So it needs this many
+ * games before its first game, and as many after its last. Those after it must be stepped later. */
+static inline size_t margin_games(const ttt_rules *rules) {
     return (size_t)(1 + (rules->k * (rules->cols + 1) + 64) / rules->size + 32 / rules->move_count);
 }
 
-/* Steps the games from `first` up to `end`, and returns the one at which it stopped. That is sooner
- * at a bad action, and at once on another architecture: the portable loop takes it from there. */
-size_t ttt_grids_step_avx2(const ttt_rules *rules, Steps steps, size_t first, size_t end);
+/* Steps the games from `first` up to `end`, and returns the index at which it stopped. It stops
+ * early at an invalid action, and at once on another architecture. The portable loop does the
+ * rest. */
+size_t ttt_grids_step_avx2(const ttt_rules *rules, StepArrays steps, size_t first, size_t end);
 
 #endif

@@ -3,13 +3,13 @@
 
 enum { UNKNOWN = 2 };
 
-/* The value as far as it is known, once the last question is answered. If it is still UNKNOWN,
- * the next question has been asked. */
-static int conclude(ttt_prover *prover, const int8_t *cells, int questions) {
+/* Call this when the last search has finished. It returns the position's value, or else starts the
+ * next search and returns UNKNOWN. The first search is for a win, and the second for a draw. */
+static int value_or_next_search(ttt_prover *prover, const int8_t *cells, int searches) {
     const Geometry *geometry = &prover->geometry;
-    if (questions == 1 && ttt_prover_move(prover) != NO_CELL)
+    if (searches == 1 && ttt_prover_move(prover) != NO_CELL)
         return 1;
-    if (questions == 2)
+    if (searches == 2)
         return ttt_prover_move(prover) != NO_CELL ? 0 : -1;
 
     Bitboard x = 0, o = 0;
@@ -23,27 +23,28 @@ static int conclude(ttt_prover *prover, const int8_t *cells, int questions) {
         return -1;
     if ((x | o) == geometry->cells)
         return 0;
-    ttt_prover_ask(prover, mine, theirs, questions == 0, UNLIMITED);
+    ttt_prover_start(prover, mine, theirs, searches == 0, UNLIMITED);
     return UNKNOWN;
 }
 
-ttt_prover_status ttt_label(ttt_prover *prover, ttt_labelling *progress, const int8_t *cells,
-                            int8_t *results, size_t count, int effort) {
+ttt_prover_status ttt_prover_label(ttt_prover *prover, ttt_prover_progress *progress,
+                                   const int8_t *cells, int8_t *results, size_t count, int effort) {
     size_t size = (size_t)popcount(prover->geometry.cells);
-    uint64_t *spent = &prover->workers[0].examiner.effort, enough = *spent + (uint64_t)effort;
+    uint64_t *spent = &prover->workers[0].analyzer.effort, effort_limit = *spent + (uint64_t)effort;
 
     for (; progress->done < count; ++*spent) {
-        if (*spent >= enough)
+        if (*spent >= effort_limit)
             return TTT_PROVING;
-        if (progress->questions) {
-            ttt_prover_status status = ttt_prover_advance(prover, 0, (int)(enough - *spent));
+        if (progress->searches) {
+            ttt_prover_status status = ttt_prover_run(prover, 0, (int)(effort_limit - *spent));
             if (status != TTT_PROVED)
                 return status;
         }
-        int value = conclude(prover, cells + progress->done * size, progress->questions++);
+        int value =
+            value_or_next_search(prover, cells + progress->done * size, progress->searches++);
         if (value != UNKNOWN) {
             results[progress->done++] = (int8_t)value;
-            progress->questions = 0;
+            progress->searches = 0;
         }
     }
     return TTT_PROVED;

@@ -4,8 +4,8 @@
 
 #include "prover/geometry.h"
 
-/* A line that lacks n cells weighs CERTAIN / 2^n: the chance that coin tosses complete it. */
-enum { CERTAIN = 1 << MAX_K };
+/* A line that lacks n cells weighs FULL_LINE / 2^n: the chance that coin tosses complete it. */
+enum { FULL_LINE = 1 << MAX_K };
 
 typedef struct {
     int count;
@@ -21,9 +21,9 @@ typedef struct {
     Bitboard forks;
 } Lines;
 
-/* Lists the lines within `room`, a side's marks and the free cells, that lack at most `moves`
- * cells. A line is left out if completing it would complete its neighbour as well. */
-void ttt_lines_find(Lines *lines, const Geometry *geometry, Bitboard room, Bitboard free_cells,
+/* Lists the lines that lie within `usable` (a side's marks and the free cells) and lack at most
+ * `moves` cells. A line is left out if completing it would complete its neighbour as well. */
+void ttt_lines_find(Lines *lines, const Geometry *geometry, Bitboard usable, Bitboard free_cells,
                     int moves);
 
 /* A fork's cell, and the cells at which it would threaten to win. */

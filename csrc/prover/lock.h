@@ -32,7 +32,7 @@ static inline void lock_init(Lock *lock, bool is_shared) {
 }
 
 /* Going to sleep takes far longer than the holder will, so it tries for a while first. */
-static inline void acquire(Lock *lock) {
+static inline void lock_acquire(Lock *lock) {
     if (!lock->is_shared)
         return;
     for (int tries = 0; tries < 1000; tries++)
@@ -41,7 +41,7 @@ static inline void acquire(Lock *lock) {
     mutex_wait(&lock->mutex);
 }
 
-static inline void release(Lock *lock) {
+static inline void lock_release(Lock *lock) {
     if (lock->is_shared)
         mutex_release(&lock->mutex);
 }

@@ -9,17 +9,18 @@
 #include "prover/plan.h"
 #include "prover/popcnt.h"
 
-/* Beyond this a defence is too rare to be worth the look. */
-enum { MOST_POTENTIAL = 3 * CERTAIN };
+/* Above this potential, a defence is too rare to be worth a search. */
+enum { MAX_POTENTIAL = 3 * FULL_LINE };
 
-/* The steps that a search may take. A defence with a move in hand spares the most positions. */
+/* The steps that a search may take. It gets the most if the defender is to move, because a defence
+ * found then saves the most nodes. */
 enum { STEPS_WITH_MOVE = 35, STEPS_WITHOUT_MOVE = 9, STEPS_TO_CONCEDE = 5 };
 
-/* It takes so many more if it has come within NEAR of holding, by degrees. */
-enum { EXTRA_STEPS = 10, NEAR = 45 };
+/* A search gets extra steps, in proportion to how far its potential is below CLOSE_POTENTIAL. */
+enum { EXTRA_STEPS = 10, CLOSE_POTENTIAL = 45 };
 
-/* It stops shrinking a zone after so many cells that it could not do without. */
-enum { MOST_SETBACKS = 2 };
+/* Shrinking a zone stops after this many cells have proved necessary. */
+enum { MAX_SETBACKS = 2 };
 
 enum { EFFORT_TO_BEGIN = 8 };
 
@@ -35,26 +36,26 @@ static void begin(Search *search, Plan *plan, const Lines *lines) {
     Hypergraph *graph = &search->lines;
     *plan = (Plan){.move = NO_CELL};
     memset(graph->through, 0, sizeof graph->through);
-    graph->all = UINT64_MAX >> (MOST_LINES - lines->count);
+    graph->all = UINT64_MAX >> (MAX_PLAN_LINES - lines->count);
     for (int line = 0; line < lines->count; line++) {
         Bitboard gap = lines->gaps[line];
-        while (popcount(gap) > LONGEST)
+        while (popcount(gap) > MAX_GAP)
             gap = without_lsb(gap);
-        if (popcount(gap) < LONGEST)
+        if (popcount(gap) < MAX_GAP)
             plan->sizes.at_most[popcount(gap)] |= bit(line);
         plan->cells |= graph->gaps[line] = gap;
         while (gap)
             graph->through[pop_lsb(&gap)] |= bit(line);
     }
-    for (int n = 1; n < LONGEST; n++)
+    for (int n = 1; n < MAX_GAP; n++)
         plan->sizes.at_most[n] |= plan->sizes.at_most[n - 1];
     search->sizes = plan->sizes;
     search->random = lines->span;
     search->effort = EFFORT_TO_BEGIN;
 }
 
-/* Takes over the pairs of a like position that still stop a line. */
-static void adopt(const Hypergraph *lines, Plan *plan, const Pairing *earlier) {
+/* Copies those pairs of a similar position that still block a line. */
+static void reuse_pairs(const Hypergraph *lines, Plan *plan, const Pairing *earlier) {
     for (Bitboard cells = earlier->cells & plan->cells; cells;) {
         int one = pop_lsb(&cells), other = earlier->partners[one];
         Bitboard stopped = lines->through[one] & lines->through[other];
@@ -67,37 +68,38 @@ static void adopt(const Hypergraph *lines, Plan *plan, const Pairing *earlier) {
 /* One of the heaviest open lines, at random. */
 static int pick_line(Search *search, const Plan *plan) {
     Bitboard open = open_lines(&search->lines, plan->cover), heavy = open;
-    for (int n = LONGEST; n--;)
+    for (int n = MAX_GAP; n--;)
         heavy = open & plan->sizes.at_most[n] ? open & plan->sizes.at_most[n] : heavy;
     search->random = search->random * 6364136223846793005u + 1442695040888963407u;
     Bitboard later = heavy & UINT64_MAX << (search->random >> 58);
     return lsb(later ? later : heavy);
 }
 
-/* What it does to the lines to use a cell for a new pair. */
+/* How the lines change if a cell is used for a new pair. */
 typedef struct {
     int cell;
     Bitboard reopened; /* those that its old pair stopped */
     Bitboard longer;   /* those through its old partner */
     Bitboard shorter;  /* its own, if it had none */
-} Use;
+} CellUse;
 
-static Use use_of(const Hypergraph *lines, const Plan *plan, int cell) {
+static CellUse use_of(const Hypergraph *lines, const Plan *plan, int cell) {
     Bitboard if_paired = (Bitboard)0 - has(plan->pairing.cells, cell);
     Bitboard partners = lines->through[plan->pairing.partners[cell]] & if_paired;
-    return (Use){cell, partners & lines->through[cell], cell == plan->move ? 0 : partners,
-                 lines->through[cell] & ~if_paired};
+    return (CellUse){cell, partners & lines->through[cell], cell == plan->move ? 0 : partners,
+                     lines->through[cell] & ~if_paired};
 }
 
-/* A way to stop a line as one number: the least is the best, and ties are broken at random. */
+/* Packs a way to block a line into one number. The lowest is the best, and ties are broken at
+ * random. */
 static int rank_of(const Search *search, int potential, int i, int j) {
     return potential << 10 | (int)(search->random >> (20 + 2 * i + 5 * j) & 15) << 6 | i << 3 | j;
 }
 
 /* Stops an open line without the cells of `tabu`, if it can. Returns the cells that it used. */
-static Bitboard stop_line(const Search *search, Plan *plan, int line, Bitboard tabu) {
+static Bitboard block_line(const Search *search, Plan *plan, int line, Bitboard tabu) {
     const Hypergraph *lines = &search->lines;
-    Use uses[LONGEST];
+    CellUse uses[MAX_GAP];
     int count = 0, least = INT_MAX;
     for (Bitboard gap = lines->gaps[line] & plan->cells & ~tabu; gap;)
         uses[count++] = use_of(lines, plan, pop_lsb(&gap));
@@ -108,21 +110,21 @@ static Bitboard stop_line(const Search *search, Plan *plan, int line, Bitboard t
         Sizes sizes = plan->sizes;
         lengthen(&sizes, uses[i].longer);
         shorten(&sizes, uses[i].shorter);
-        Cover cover = without(plan->cover, uses[i].reopened);
+        Cover cover = remove_cover(plan->cover, uses[i].reopened);
         Bitboard through = lines->through[uses[i].cell];
 
         for (int j = i + 1; j < count; j++) {
             Sizes paired = sizes;
             lengthen(&paired, uses[j].longer);
             shorten(&paired, uses[j].shorter);
-            Bitboard open = open_lines(lines, without(cover, uses[j].reopened));
+            Bitboard open = open_lines(lines, remove_cover(cover, uses[j].reopened));
             open &= ~(through & lines->through[uses[j].cell]);
             int rank = rank_of(search, weight_of(&paired, open), i, j);
             least = rank < least ? rank : least;
         }
         if (may_move) {
             lengthen(&sizes, unmoved);
-            Bitboard open = open_lines(lines, without(cover, unmoved)) & ~through;
+            Bitboard open = open_lines(lines, remove_cover(cover, unmoved)) & ~through;
             int rank = rank_of(search, weight_of(&sizes, open), i, i);
             least = rank < least ? rank : least;
         }
@@ -139,8 +141,9 @@ static Bitboard stop_line(const Search *search, Plan *plan, int line, Bitboard t
     return bit(one) | bit(other);
 }
 
-/* True if the plan comes to hold. If not, it is left at the least potential that it had. */
-static bool improve(Search *search, Plan *plan, int steps, int extra_steps) {
+/* Returns true if it finds a plan that holds. Otherwise it leaves the plan with the lowest
+ * potential. */
+static bool tabu_search(Search *search, Plan *plan, int steps, int extra_steps) {
     Plan best = *plan;
     int least = INT_MAX;
     for (Bitboard tabu = 0;; steps--, search->effort++) {
@@ -151,10 +154,10 @@ static bool improve(Search *search, Plan *plan, int steps, int extra_steps) {
             least = potential;
             best = *plan;
         }
-        int nearness = least < NEAR ? NEAR - least : 0;
-        if (steps + extra_steps * nearness / 16 <= 0)
+        int closeness = least < CLOSE_POTENTIAL ? CLOSE_POTENTIAL - least : 0;
+        if (steps + extra_steps * closeness / 16 <= 0)
             break;
-        tabu = stop_line(search, plan, pick_line(search, plan), tabu);
+        tabu = block_line(search, plan, pick_line(search, plan), tabu);
     }
     *plan = best;
     return false;
@@ -170,16 +173,17 @@ static int lightest(const Search *search, Bitboard cells) {
     return least % MAX_CELLS;
 }
 
-/* Concedes `unwanted` cells while a few steps can mend the plan. Returns the cells that it needs:
- * the paired ones, and those on open lines. */
-static Bitboard shrink(Search *search, Plan *plan, Bitboard unwanted) {
+/* Shrinks the zone, by giving the attacker each cell of `avoid` for which a few steps can repair
+ * the plan. Returns the cells that the plan still needs: the paired ones, and those on open
+ * lines. */
+static Bitboard shrink(Search *search, Plan *plan, Bitboard avoid) {
     int setbacks = 0;
-    for (Bitboard cells = plan->cells & unwanted; cells && setbacks < MOST_SETBACKS;) {
+    for (Bitboard cells = plan->cells & avoid; cells && setbacks < MAX_SETBACKS;) {
         int cell = lightest(search, cells);
         cells &= ~bit(cell);
         Plan trial = *plan;
         concede(&search->lines, &trial, cell);
-        if (improve(search, &trial, STEPS_TO_CONCEDE, 0))
+        if (tabu_search(search, &trial, STEPS_TO_CONCEDE, 0))
             *plan = trial;
         else
             setbacks++;
@@ -191,26 +195,26 @@ static Bitboard shrink(Search *search, Plan *plan, Bitboard unwanted) {
 }
 
 static void describe_failure(const Hypergraph *lines, const Plan *plan, Defence *defence) {
-    defence->potential = potential_of(lines, plan) * (CERTAIN / COMPLETE);
+    defence->potential = potential_of(lines, plan) * (FULL_LINE / PLAN_FULL_LINE);
     for (Bitboard open = open_lines(lines, plan->cover); open; open = without_lsb(open)) {
-        int weight = weight_of(&plan->sizes, only_lsb(open)) * (CERTAIN / COMPLETE);
+        int weight = weight_of(&plan->sizes, only_lsb(open)) * (FULL_LINE / PLAN_FULL_LINE);
         for (Bitboard gap = lines->gaps[lsb(open)]; gap;)
             defence->weights[pop_lsb(&gap)] += weight;
     }
 }
 
-static bool find(const Lines *lines, bool has_move, Bitboard unwanted, Pairing *pairing,
+static bool find(const Lines *lines, bool has_move, Bitboard avoid, Pairing *pairing,
                  Defence *defence) {
     Search search;
     Plan plan;
     search.has_move = has_move;
     begin(&search, &plan, lines);
-    adopt(&search.lines, &plan, pairing);
+    reuse_pairs(&search.lines, &plan, pairing);
 
     int steps = has_move ? STEPS_WITH_MOVE : STEPS_WITHOUT_MOVE;
-    bool is_found = improve(&search, &plan, steps, EXTRA_STEPS);
+    bool is_found = tabu_search(&search, &plan, steps, EXTRA_STEPS);
     if (is_found)
-        defence->zone = shrink(&search, &plan, unwanted);
+        defence->zone = shrink(&search, &plan, avoid);
     else
         describe_failure(&search.lines, &plan, defence);
     defence->move = plan.move;
@@ -219,15 +223,15 @@ static bool find(const Lines *lines, bool has_move, Bitboard unwanted, Pairing *
     return is_found;
 }
 
-WITH_POPCNT static bool find_quickly(const Lines *lines, bool has_move, Bitboard unwanted,
-                                     Pairing *pairing, Defence *defence) {
-    return find(lines, has_move, unwanted, pairing, defence);
+WITH_POPCNT static bool find_with_popcnt(const Lines *lines, bool has_move, Bitboard avoid,
+                                         Pairing *pairing, Defence *defence) {
+    return find(lines, has_move, avoid, pairing, defence);
 }
 
-bool ttt_find_defence(const Lines *lines, bool defender_is_next, Bitboard unwanted,
-                      Pairing *pairing, Defence *defence) {
-    if (lines->count > MOST_LINES || lines->potential > MOST_POTENTIAL)
+bool ttt_find_defence(const Lines *lines, bool defender_is_next, Bitboard avoid, Pairing *pairing,
+                      Defence *defence) {
+    if (lines->count > MAX_PLAN_LINES || lines->potential > MAX_POTENTIAL)
         return false;
-    return (has_popcnt() ? find_quickly : find)(lines, defender_is_next, unwanted, pairing,
-                                                defence);
+    return (has_popcnt() ? find_with_popcnt : find)(lines, defender_is_next, avoid, pairing,
+                                                    defence);
 }

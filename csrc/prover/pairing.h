@@ -4,7 +4,7 @@
  * That stops each line through both. The other lines are treated as if the attacker had both.
  *
  * Potential (Erdos and Selfridge): a defender who always takes the heaviest cell removes at
- * least as much weight as the attacker's next mark adds. A complete line weighs CERTAIN, so
+ * least as much weight as the attacker's next mark adds. A complete line weighs FULL_LINE, so
  * there will be none if the potential is less than that when the defender is to move.
  *
  * The two combine, since an exchange within a pair changes neither the rest nor the turn.
@@ -33,11 +33,14 @@ typedef struct {
     int weights[MAX_CELLS];
 } Defence;
 
-/* Looks for a defence by local search, so failure proves nothing. It starts from what still applies
- * of `pairing`, and leaves there the best that it found. `defence` comes as zeros, and stays so if
- * the look is hopeless. There must be a line, and each must lack two cells or more. The zone avoids
- * `unwanted` where it can. */
-bool ttt_find_defence(const Lines *lines, bool defender_is_next, Bitboard unwanted,
-                      Pairing *pairing, Defence *defence);
+/* Looks for a defence by local search, so a failure proves nothing. It starts from those pairs of
+ * `pairing` that still apply, and leaves its best pairing there.
+ *
+ * The caller zeroes `defence`, which stays zero if the position is too open to try. There must be
+ * at least one line, and every line must lack two cells or more. The zone omits as much of `avoid`
+ * as it can.
+ */
+bool ttt_find_defence(const Lines *lines, bool defender_is_next, Bitboard avoid, Pairing *pairing,
+                      Defence *defence);
 
 #endif

@@ -1,4 +1,4 @@
-/* What a prover holds. */
+/* The prover's state, which the certifier shares. */
 #ifndef TTT_PROVER_H
 #define TTT_PROVER_H
 
@@ -8,13 +8,14 @@
 /* A node on a worker's path from the root. */
 typedef struct {
     Node *node;
-    Numbers thresholds; /* the worker leaves the node when either number passes its threshold */
-    Bitboard unwanted;  /* the attacker's moves, further up, that a small zone would refute */
+    ProofNumbers
+        thresholds; /* the worker leaves the node when either number passes its threshold */
+    Bitboard avoid; /* the attacker's moves, further up, that a small zone would refute */
     uint64_t nodes_on_entry;
 } Frame;
 
 typedef struct {
-    Examiner examiner;
+    Analyzer analyzer;
     uint64_t nodes;
     int depth; /* the frames in use */
     Frame path[MAX_CELLS + 1];
@@ -22,13 +23,13 @@ typedef struct {
 
 struct ttt_prover {
     Geometry geometry;
-    Table table;
+    TranspositionTable table;
     Lock lock; /* guards all that follows, but for the examiners */
     Tree tree;
     Node *root;
     Bitboard free_cells;
     ttt_prover_status status;
-    Verdict verdict;
+    Result result;
     int worker_count;
     Worker workers[];
 };

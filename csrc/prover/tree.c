@@ -63,7 +63,7 @@ void ttt_tree_destroy(Tree *tree) {
     }
 }
 
-Node *ttt_tree_take(Tree *tree) {
+Node *ttt_tree_new_node(Tree *tree) {
     /* With nothing discarded, every idle node is part of the tree. */
     if (!tree->discarded && !tree->unused && !tree->blocks_left && tree->idle.newer != &tree->idle)
         collapse(tree, tree->idle.newer);
@@ -81,12 +81,12 @@ void ttt_tree_discard(Tree *tree, Node *node) {
     tree->discarded = node;
 }
 
-void ttt_tree_occupy(Node *node) {
+void ttt_tree_enter(Node *node) {
     node->workers++;
     remove_from_idle(node);
 }
 
-void ttt_tree_vacate(Tree *tree, Node *node) {
+void ttt_tree_leave(Tree *tree, Node *node) {
     if (--node->workers || !node->children)
         return;
     node->newer = &tree->idle;

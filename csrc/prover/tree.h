@@ -8,21 +8,21 @@
 
 #include <stddef.h>
 
-#include "prover/examine.h"
+#include "prover/analysis.h"
 
 typedef struct Node {
     struct Node *children, *sibling;
-    Numbers numbers;
-    uint32_t work;              /* positions examined here and below */
+    ProofNumbers numbers;
+    uint32_t work;              /* positions analyzed here and below */
     uint16_t workers;           /* how many have it on their path */
     uint8_t move;               /* the one that led here */
     uint8_t tried;              /* the moves that have a child, or have failed */
     struct Node *older, *newer; /* its neighbours among the idle nodes, if it is one */
     Bitboard untried;           /* moves that are still to get a child */
-    Bitboard examining;         /* moves whose position some worker is examining now */
+    Bitboard analyzing;         /* moves whose position some worker is analyzing now */
     Bitboard unrefuted;         /* the free cells within the zone of every failed move */
     Bitboard zone;              /* the free cells within the zone of any failed move */
-    Survey survey;
+    Analysis analysis;
 } Node;
 
 typedef struct {
@@ -39,13 +39,13 @@ void ttt_tree_init(Tree *tree, size_t memory);
 void ttt_tree_destroy(Tree *tree);
 
 /* A node with no children or workers, or NULL if memory ran out. */
-Node *ttt_tree_take(Tree *tree);
+Node *ttt_tree_new_node(Tree *tree);
 
 /* Gives back a node, which nothing may point to any more, and all that are below it. */
 void ttt_tree_discard(Tree *tree, Node *node);
 
-/* Tell the tree that a worker has come to a node, or has gone. */
-void ttt_tree_occupy(Node *node);
-void ttt_tree_vacate(Tree *tree, Node *node);
+/* A worker calls these when it enters a node and when it leaves it. */
+void ttt_tree_enter(Node *node);
+void ttt_tree_leave(Tree *tree, Node *node);
 
 #endif

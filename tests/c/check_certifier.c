@@ -6,19 +6,19 @@
 
 enum { POSITIONS = 300 };
 
-static void walk(ttt_prover *prover, Game game, bool is_win, bool is_next, size_t memory) {
+static void walk(ttt_prover *prover, Game game, bool is_win, bool player_to_move, size_t memory) {
     ttt_certifier *certifier = ttt_certifier_new(prover, is_win, memory);
     require(certifier, "there is memory for a certifier", game);
-    ttt_certifier_begin(certifier, game.mine, game.theirs, is_next);
+    ttt_certifier_start(certifier, game.mine, game.theirs, player_to_move);
 
     uint32_t lines = 0;
     ttt_certifier_status status;
     do {
-        status = ttt_certifier_advance(certifier, random_below(2) ? 7 : INT32_MAX);
-        require(status != TTT_CONTRADICTED, "the prover keeps to its verdict", game);
+        status = ttt_certifier_run(certifier, random_below(2) ? 7 : INT32_MAX);
+        require(status != TTT_CONTRADICTED, "the prover keeps to its result", game);
         for (const char *text = ttt_certifier_text(certifier); *text; text++)
             lines += *text == '\n';
-        while (status == TTT_AWAITING_PROVER && ttt_prover_advance(prover, 0, 1000) == TTT_PROVING)
+        while (status == TTT_AWAITING_PROVER && ttt_prover_run(prover, 0, 1000) == TTT_PROVING)
             continue;
     } while (status != TTT_CERTIFIED);
     require(lines && lines == ttt_certifier_count(certifier), "each lemma is a line", game);
@@ -46,8 +46,9 @@ static void check_shared_key(void) {
 
     Answer answer = {.lemma = {.own = bit(4), .number = 1}, .move = 4};
     ttt_index_store(&index, 1, answer, 1);
-    for (int is_next = 0; is_next < 2; is_next++)
-        require(ttt_index_find(&index, 1, 0, 0, is_next, &writer, &answer) == is_next,
+    for (int player_to_move = 0; player_to_move < 2; player_to_move++)
+        require(ttt_index_probe(&index, 1, 0, 0, player_to_move, &writer, &answer) ==
+                    player_to_move,
                 "a lemma that needs a move serves only the side to move", game);
     ttt_index_destroy(&index);
 }
@@ -56,7 +57,7 @@ int main(void) {
     check_shared_key();
     check((Game){7, 7, 5, 0, 0}, 0);
     for (int i = 0; i < POSITIONS; i++)
-        check(random_game(1 + random_below(24)), i % 2 ? AMPLE : 0);
+        check(random_game(1 + random_below(24)), i % 2 ? AMPLE_MEMORY : 0);
     puts("every proof is walked to its end");
     return 0;
 }

@@ -1,23 +1,23 @@
-/* Checks the solver and the engine for gravity against a minimax that prunes nothing: on every
- * position of the small boards, and on endgames of every rules. With the argument "all" it takes
- * larger boards and more endgames. */
+/* Checks the solver and the engine for gravity against plain minimax: on every position of the
+ * small boards, and on endgames under all rules. With the argument "all" it takes larger boards and
+ * more endgames. */
 #include <string.h>
 
-#include "connect4/follow_up.h"
+#include "connect4/claimeven.h"
 #include "connect4/solver.h"
 #include "engine/gravity.h"
 #include "gravity_games.h"
 
-/* A set of positions, with a score for each. A new `era` empties it. */
+/* A set of positions, with a score for each. A new `generation` empties it. */
 static struct Slot {
     uint64_t key;
-    int era, score;
+    int generation, score;
 } *slots;
-static int slot_bits, era;
+static int slot_bits, generation;
 
 static struct Slot *slot_for(uint64_t key) {
     uint64_t place = key * 0xD6E8FEB86659FD93u >> (64 - slot_bits);
-    while (slots[place].era == era && slots[place].key != key)
+    while (slots[place].generation == generation && slots[place].key != key)
         place = (place + 1) & (bit(slot_bits) - 1);
     return &slots[place];
 }
@@ -43,33 +43,33 @@ static int score_of_move(Game game, int col, void visit(const Game *, int)) {
 /* Visits each position once, after those that follow it. */
 static int minimax(const Game *game, void visit(const Game *, int)) {
     uint64_t key = plain_key(game);
-    if (slot_for(key)->era == era)
+    if (slot_for(key)->generation == generation)
         return slot_for(key)->score;
     int best = -NO_LIMIT;
     for (int col = 0; col < game->cols; col++) {
         int score = game->cells[col] ? best : score_of_move(*game, col, visit);
         best = score > best ? score : best;
     }
-    *slot_for(key) = (struct Slot){key, era, best};
+    *slot_for(key) = (struct Slot){key, generation, best};
     visit(game, best);
     return best;
 }
 
 static ttt_connect4 *solver;
-static long visited, followed_up;
+static long visited, bounded;
 
-/* Following up never promises too much. */
-static void check_follow_up(const Game *game, int score) {
+/* The claimeven bound is never too high. */
+static void check_claimeven(const Game *game, int score) {
     Position position = position_of(solver->shape, game->cells, mover_of(game));
-    int bound = follow_up_bound(solver->shape, position);
+    int bound = claimeven_bound(solver->shape, position);
     CHECK(bound <= -score, game);
-    followed_up += bound != NO_BOUND;
+    bounded += bound != NO_BOUND;
     visited++;
 }
 
 /* The solver finds a move that gets the score, and none that gets more. */
 static void check_score(const Game *game, int score) {
-    check_follow_up(game, score);
+    check_claimeven(game, score);
     for (int target = score; target <= score + 1; target++) {
         int moves = target > 0 ? (free_in(game) + 1) / 2 + 1 - target : free_in(game) / 2 + target;
         if (moves < 1)
@@ -80,7 +80,7 @@ static void check_score(const Game *game, int score) {
     }
 }
 
-static int one_allowance(void *nodes) {
+static int allow_once(void *nodes) {
     int allowed = *(int *)nodes;
     *(int *)nodes = 0;
     return allowed;
@@ -92,7 +92,7 @@ static int check_engine(const Game *game, int nodes, int *move) {
     ttt_gravity_engine *engine = ttt_gravity_engine_new(rules, 1024);
     ttt_search_result found;
     int mover = mover_of(game);
-    ttt_gravity_engine_search(engine, game->cells, mover, 1, one_allowance, &nodes, &found);
+    ttt_gravity_engine_search(engine, game->cells, mover, 1, allow_once, &nodes, &found);
     ttt_gravity_engine_free(engine);
 
     Game line = *game;
@@ -106,28 +106,28 @@ static int check_engine(const Game *game, int nodes, int *move) {
 }
 
 static void check_endgame(const Game *game) {
-    era++;
-    int score = minimax(game, check_follow_up), value = (score > 0) - (score < 0), move;
+    generation++;
+    int score = minimax(game, check_claimeven), value = (score > 0) - (score < 0), move;
     check_score(game, score);
     CHECK(check_engine(game, 1 << 30, &move) == value, game);
     CHECK(value <= 0 || score_of_move(*game, move, NULL) > 0, game);
-    int hasty = check_engine(game, 20, &move);
-    CHECK(!hasty || hasty == value, game);
+    int shallow = check_engine(game, 20, &move);
+    CHECK(!shallow || shallow == value, game);
 
-    ttt_connect4_labelling progress = {0};
+    ttt_connect4_progress progress = {0};
     int8_t label, *cells = malloc((size_t)(game->rows * game->cols));
     memcpy(cells, game->cells, (size_t)(game->rows * game->cols));
     while (!ttt_connect4_label(solver, &progress, cells, &label, 1, 5))
-        make_room(solver, game);
+        grow_table(solver, game);
     CHECK(label == value, game);
     free(cells);
 }
 
 static void check_rules(int rows, int cols, int k, bool all) {
     const Game empty = {rows, cols, k, 0, {0}};
-    solver = solver_for(&empty, random_below(2) ? AMPLE : LEAST, 1);
+    solver = solver_for(&empty, random_below(2) ? AMPLE_MEMORY : MIN_MEMORY, 1);
     if (rows * cols <= (all && k == 4 ? 20 : 16)) {
-        era++;
+        generation++;
         minimax(&empty, check_score);
     }
     for (int i = 0; i < (all ? 16 : 4); i++) {
@@ -138,64 +138,64 @@ static void check_rules(int rows, int cols, int k, bool all) {
     }
     int move;
     check_engine(&empty, 100, &move);
-    put(solver, &empty, true, NO_LIMIT);
-    ttt_connect4_advance(solver, 0, 200);
+    start_search(solver, &empty, true, NO_LIMIT);
+    ttt_connect4_run(solver, 0, 200);
     ttt_connect4_free(solver);
 }
 
 /* Counts the distinct positions at each depth, with the solver's own bitboard and key. */
 static void perft(Shape shape, Position position, bool is_won, int depth, long *counts) {
     uint64_t key = key_of(shape, position.mine, position.taken);
-    if (slot_for(key)->era == era)
+    if (slot_for(key)->generation == generation)
         return;
-    *slot_for(key) = (struct Slot){key, era, 0};
+    *slot_for(key) = (struct Slot){key, generation, 0};
     ++*counts;
     Bitboard moves = depth && !is_won ? playable(shape, position.taken) : 0;
     while (moves) {
         Bitboard move = bit(pop_lsb(&moves));
         bool wins = move & position.my_threats;
-        perft(shape, played(shape, position, move), wins, depth - 1, counts + 1);
+        perft(shape, play_move(shape, position, move), wins, depth - 1, counts + 1);
     }
 }
 
 static void check_published_counts(void) {
     static const long published[] = {1, 7, 49, 238, 1120, 4263, 16422, 54859, 184275};
-    const Game standard = {6, 7, 4, 0, {0}}, small = {4, 4, 4, 0, {0}};
+    const Game standard = {6, 7, 4, 0, {0}}, four_by_four = {4, 4, 4, 0, {0}};
     long counts[9] = {0}, small_counts[17] = {0}, total = 0;
-    era++;
+    generation++;
     perft(shape_of(6, 7, 4), (Position){.free = 42}, false, 8, counts);
     CHECK(!memcmp(counts, published, sizeof counts), &standard);
-    era++;
+    generation++;
     perft(shape_of(4, 4, 4), (Position){.free = 16}, false, 16, small_counts);
     for (int depth = 0; depth <= 16; depth++)
         total += small_counts[depth];
-    CHECK(total == 161029, &small);
+    CHECK(total == 161029, &four_by_four);
 }
 
-/* At every size the table keeps what it is told, and mistakes no hash for one a bit away. */
+/* At every size the table keeps its entries, and tells apart hashes that differ in one bit. */
 static void check_growth(size_t memory) {
     enum { COUNT = 100 };
     const Game none = {0};
-    Bounds bounds;
-    CHECK(ttt_bounds_init(&bounds, memory), &none);
+    TranspositionTable tt;
+    CHECK(ttt_connect4_tt_init(&tt, memory), &none);
     for (uint64_t i = 1; i <= COUNT; i++)
-        remember(&bounds.now, hash_of_either(i, i), 0, (int)(i % 30), i);
+        tt_store(&tt.current, canonical_hash(i, i), 0, (int)(i % 30), i);
     for (;;) {
         for (uint64_t i = 1; i <= COUNT; i++) {
             int bound;
-            CHECK(recall(&bounds.now, hash_of_either(i, i), 0, &bound), &none);
+            CHECK(tt_probe(&tt.current, canonical_hash(i, i), 0, &bound), &none);
             CHECK(bound == (int)(i % 30), &none);
             for (int place = 0; place < 64; place++)
-                CHECK(!recall(&bounds.now, hash_of_either(i, i) ^ bit(place), 0, &bound), &none);
+                CHECK(!tt_probe(&tt.current, canonical_hash(i, i) ^ bit(place), 0, &bound), &none);
         }
-        if (bounds.now.pairs == bounds.most_pairs)
+        if (tt.current.bucket_count == tt.max_buckets)
             break;
         do {
-            CHECK(ttt_bounds_grow(&bounds), &none);
-            CHECK(16 * (bounds.now.pairs + bounds.old.pairs) <= memory, &none);
-        } while (bounds.old.pairs);
+            CHECK(ttt_connect4_tt_grow(&tt), &none);
+            CHECK(16 * (tt.current.bucket_count + tt.old.bucket_count) <= memory, &none);
+        } while (tt.old.bucket_count);
     }
-    ttt_bounds_destroy(&bounds);
+    ttt_connect4_tt_destroy(&tt);
 }
 
 int main(int count, char **arguments) {
@@ -211,8 +211,8 @@ int main(int count, char **arguments) {
         for (int cols = 3; cols * (rows + 1) <= 64; cols++)
             for (int k = 3; k <= rows || k <= cols; k++, checked++)
                 check_rules(rows, cols, k, all);
-    printf("%d rules with gravity agree with minimax; following up bounds %ld of %ld positions\n",
-           checked, followed_up, visited);
+    printf("%d rules with gravity agree with minimax; claimeven bounds %ld of %ld positions\n",
+           checked, bounded, visited);
     free(slots);
-    return !followed_up;
+    return !bounded;
 }

@@ -13,8 +13,8 @@ typedef struct {
 
 static void *work(void *argument) {
     Job *job = argument;
-    while (job->slices-- && !ttt_connect4_advance(job->solver, job->worker, 700) &&
-           !ttt_connect4_is_crowded(job->solver))
+    while (job->slices-- && !ttt_connect4_run(job->solver, job->worker, 700) &&
+           !ttt_connect4_must_grow(job->solver))
         ;
     return NULL;
 }
@@ -22,9 +22,9 @@ static void *work(void *argument) {
 static int find_move_together(ttt_connect4 *solver, const Game *game, bool attacking) {
     pthread_t threads[THREADS];
     Job jobs[THREADS];
-    put(solver, game, attacking, NO_LIMIT);
-    while (!ttt_connect4_advance(solver, 0, 0)) {
-        make_room(solver, game);
+    start_search(solver, game, attacking, NO_LIMIT);
+    while (!ttt_connect4_run(solver, 0, 0)) {
+        grow_table(solver, game);
         for (int i = 0; i < THREADS; i++) {
             jobs[i] = (Job){solver, i, i ? INT32_MAX : 2}; /* one gives up early */
             CHECK(!pthread_create(&threads[i], NULL, work, &jobs[i]), game);
@@ -36,7 +36,8 @@ static int find_move_together(ttt_connect4 *solver, const Game *game, bool attac
 }
 
 static void check(Game game, size_t memory) {
-    ttt_connect4 *alone = solver_for(&game, AMPLE, 1), *shared = solver_for(&game, memory, THREADS);
+    ttt_connect4 *alone = solver_for(&game, AMPLE_MEMORY, 1),
+                 *shared = solver_for(&game, memory, THREADS);
     for (int attacking = 0; attacking < 2; attacking++) {
         int move = find_move_together(shared, &game, attacking);
         CHECK((move >= 0) == (find_move(alone, &game, attacking, NO_LIMIT) >= 0), &game);
@@ -53,7 +54,7 @@ int main(void) {
     for (int i = 0; i < POSITIONS; i++) {
         const int *shape = shapes[i % 5];
         Game game = random_game(shape[0], shape[1], shape[2], shape[2] == 4 ? 24 : 18);
-        check(game, i % 2 ? AMPLE : LEAST);
+        check(game, i % 2 ? AMPLE_MEMORY : MIN_MEMORY);
     }
     puts("threads agree with one under gravity");
     return 0;

@@ -9,19 +9,19 @@
 #include "bulk/cpu.h"
 #include "bulk/perfect.h"
 #include "bulk/playout.h"
-#include "mnk/random.h"
 #include "bulk/selfplay_avx2.h"
+#include "mnk/random.h"
 #include "mnk/stepping.h"
 #include "rules_for.h"
 #include "ttt.h"
 
-#define CHECK(condition) \
+#define CHECK(condition)                                                                           \
     ((condition) ? (void)0 : (fprintf(stderr, "line %d: %s\n", __LINE__, #condition), exit(1)))
 
 static int8_t scores[TTT_STATES], moves[TTT_STATES];
 static int32_t lines[TTT_STATES];
-static uint32_t facts[TTT_STATES];
-static int8_t views[5478 * 3 * TTT_CELLS];
+static uint32_t state_table[TTT_STATES];
+static int8_t observation_table[5478 * 3 * TTT_CELLS];
 static uint32_t arrangements[19683];
 
 static uint32_t random_below(uint32_t limit) {
@@ -36,7 +36,9 @@ static int count_marks(uint32_t state, int player) {
     return count;
 }
 
-static int mover(uint32_t state) { return count_marks(state, PLAYER_NONE) % 2 ? PLAYER_X : PLAYER_O; }
+static int mover(uint32_t state) {
+    return count_marks(state, PLAYER_NONE) % 2 ? PLAYER_X : PLAYER_O;
+}
 
 static void check_macros(void) {
     uint32_t states[2] = {0, 0};
@@ -80,8 +82,8 @@ static void fill_tables(void) {
         int fact = 1 << 11 | (result && result != DRAW) << 10 | (mover(state) == PLAYER_O) << 9;
         for (int cell = 0; cell < TTT_CELLS; cell++)
             fact |= (!result && !GETPLAYER(state, cell)) << cell;
-        facts[state] = (uint32_t)(reachable << 16 | fact);
-        int8_t cells[TTT_CELLS], *view = views + 3 * TTT_CELLS * reachable;
+        state_table[state] = (uint32_t)(reachable << 16 | fact);
+        int8_t cells[TTT_CELLS], *view = observation_table + 3 * TTT_CELLS * reachable;
         CHECK(ttt_batch_unpack(&state, 1, cells));
         CHECK(ttt_grids_observe(rules_for(3, 3, 3), cells, 1, view, view + 2 * TTT_CELLS));
         reachable++;
@@ -112,8 +114,8 @@ static void check_arrays(size_t count, bool avx2) {
     for (size_t i = 0; i < count; i++)
         states[i] = arrangements[random_below(19683)];
     CHECK(ttt_batch_checkwin(states, count, results, avx2));
-    CHECK(ttt_batch_look_up8(moves, states, count, answers));
-    CHECK(ttt_batch_look_up32(lines, states, count, masks));
+    CHECK(ttt_batch_lookup8(moves, states, count, answers));
+    CHECK(ttt_batch_lookup32(lines, states, count, masks));
     CHECK(ttt_batch_unpack(states, count, cells) && ttt_batch_pack(cells, count, packed));
     for (size_t i = 0; i < count; i++) {
         CHECK(results[i] == checkwin(states[i]) && answers[i] == moves[states[i]]);
@@ -121,8 +123,8 @@ static void check_arrays(size_t count, bool avx2) {
     }
     states[random_below((uint32_t)count)] = count % 3 ? UINT32_MAX : 3;
     CHECK(!ttt_batch_checkwin(states, count, results, avx2));
-    CHECK(!ttt_batch_look_up8(moves, states, count, answers));
-    CHECK(!ttt_batch_look_up32(lines, states, count, masks));
+    CHECK(!ttt_batch_lookup8(moves, states, count, answers));
+    CHECK(!ttt_batch_lookup32(lines, states, count, masks));
     CHECK(!ttt_batch_unpack(states, count, cells));
     free(states), free(packed), free(results), free(answers), free(cells), free(masks);
 }
@@ -146,8 +148,9 @@ static void check_step(uint32_t before, int action, struct ttt_steps out, size_t
 
 static bool step(const uint32_t *states, const int64_t *actions, size_t count, struct ttt_steps out,
                  bool avx2) {
-    return ttt_step(facts, views, avx2, true, count, states, actions, out.observations, out.masks,
-                    out.states, out.rewards, out.done, out.final_states);
+    return ttt_step(state_table, observation_table, avx2, true, count, states, actions,
+                    out.observations, out.masks, out.states, out.rewards, out.done,
+                    out.final_states);
 }
 
 static void check_stepping(size_t count, bool avx2) {
@@ -168,7 +171,7 @@ static void check_stepping(size_t count, bool avx2) {
     }
     actions[random_below((uint32_t)count)] = INT64_MIN;
     CHECK(!step(states, actions, count, out, avx2));
-    CHECK(!ttt_play(facts, states, actions, count, out.states));
+    CHECK(!ttt_play(state_table, states, actions, count, out.states));
     free(states), free(actions), free(out.observations), free(out.masks), free(out.states);
     free(out.rewards), free(out.done), free(out.final_states);
 }
@@ -181,14 +184,15 @@ static void check_playouts(void) {
     uint64_t tally[4] = {0}, again[4] = {0}, recorded[4] = {0};
     int8_t *played = malloc(9 * GAMES), *results = malloc(GAMES);
 
-    ttt_walk_games(slots, 0x402, 7, 0, 1000, tally, NULL, NULL);
-    ttt_walk_games(slots, 0x402, 7, 1000, GAMES - 1000, tally, NULL, NULL);
-    ttt_walk_games(slots, 0x402, 7, 0, GAMES, again, played, results);
+    ttt_play_policy_games(slots, 0x402, 7, 0, 1000, tally, NULL, NULL);
+    ttt_play_policy_games(slots, 0x402, 7, 1000, GAMES - 1000, tally, NULL, NULL);
+    ttt_play_policy_games(slots, 0x402, 7, 0, GAMES, again, played, results);
     for (int game = 0; game < GAMES; game++) {
         recorded[results[game]]++;
         CHECK(played[9 * game] == (results[game] == DRAW ? 5 : 4) && played[9 * game + 1] == -1);
     }
-    CHECK(!memcmp(tally, recorded, sizeof tally) && tally[PLAYER_X] > 900 && tally[PLAYER_X] < 1100);
+    CHECK(!memcmp(tally, recorded, sizeof tally) && tally[PLAYER_X] > 900 &&
+          tally[PLAYER_X] < 1100);
     free(played), free(results);
 }
 

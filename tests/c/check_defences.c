@@ -91,9 +91,9 @@ static bool check_pairing(Game game, bool defender_is_next, Pairing *pairing) {
     ttt_geometry_init(&geometry, rules_for(game.rows, game.cols, game.k));
     uint64_t room = geometry.cells & ~game.theirs, free_cells = room & ~game.mine;
     ttt_lines_find(&lines, &geometry, room, free_cells, NO_LIMIT);
-    uint64_t unwanted = free_cells & (uint64_t)rand() * 0x9E3779B97F4A7C15u;
+    uint64_t avoid = free_cells & (uint64_t)rand() * 0x9E3779B97F4A7C15u;
     if (!lines.count || lines.wins ||
-        !ttt_find_defence(&lines, defender_is_next, unwanted, pairing, &defence))
+        !ttt_find_defence(&lines, defender_is_next, avoid, pairing, &defence))
         return false;
 
     require(!(defence.zone & ~free_cells), "the zone is free", game);
@@ -124,26 +124,26 @@ static bool attacker_wins(Game game, bool attacking, uint64_t *zone) {
     int cells[64];
     if (!list_free_cells(game, cells))
         return false;
-    ttt_prover *prover = prover_for(game, AMPLE, 1);
+    ttt_prover *prover = prover_for(game, AMPLE_MEMORY, 1);
     bool mover_succeeds = find_move(prover, 1, game, attacking, NO_LIMIT) >= 0;
     *zone = ttt_prover_zone(prover);
     ttt_prover_free(prover);
     return mover_succeeds == attacking;
 }
 
-/* A zone's promise is about other positions, which a fresh search then decides. */
+/* A zone's guarantee is about other positions, which a fresh search then decides. */
 static void check_zone(Game game, bool attacking) {
     uint64_t zone = 0, ignored;
     bool is_won = attacker_wins(game, attacking, &zone);
     Game conceded = game;
     int cells[64];
     for (int i = list_free_cells(game, cells); i--;) {
-        Game spoilt = game;
+        Game spoiled = game;
         if (has(zone, cells[i]))
             continue;
         if (is_won)
-            require(give(&spoilt, !attacking, cells[i]) &&
-                        attacker_wins(spoilt, attacking, &ignored),
+            require(give(&spoiled, !attacking, cells[i]) &&
+                        attacker_wins(spoiled, attacking, &ignored),
                     "a win outlasts any one cell outside its zone", game);
         else
             require(give(&conceded, attacking, cells[i]), "no line lies outside the zone", game);

@@ -13,7 +13,7 @@
 
 typedef struct {
     int rows, cols, k, mover;
-    uint8_t cells[TTT_MOST_CELLS];
+    uint8_t cells[TTT_MAX_CELLS];
 } Game;
 
 static bool exactly;
@@ -28,14 +28,15 @@ static void require(bool holds, const char *claim, const Game *game) {
     exit(1);
 }
 
-static int below(int limit) {
+static int random_below(int limit) {
     static uint64_t place;
     return (int)(ttt_random_at(7, place++) % (uint64_t)limit);
 }
 
 static int run_from(const Game *game, int cell, int down, int right, int side) {
     int row = cell / game->cols + down, col = cell % game->cols + right, length = 0;
-    for (; row >= 0 && row < game->rows && col >= 0 && col < game->cols; row += down, col += right) {
+    for (; row >= 0 && row < game->rows && col >= 0 && col < game->cols;
+         row += down, col += right) {
         if (game->cells[row * game->cols + col] != side)
             break;
         length++;
@@ -62,7 +63,7 @@ static void set(Game *game, int cell, int mark) {
 /* Plays a random move that does not end the game, if it soon finds one. */
 static int play_on(Game *game) {
     for (int tries = 0; tries < 200; tries++) {
-        int cell = below(game->rows * game->cols);
+        int cell = random_below(game->rows * game->cols);
         if (!game->cells[cell] && !completes(game, cell, game->mover)) {
             set(game, cell, game->mover);
             return cell;
@@ -80,10 +81,10 @@ static bool can_complete(const Game *game, int side) {
 
 /* Mostly without a line that is one mark short, since those leave little to search. */
 static Game random_game(int rows, int cols, int k, int marks) {
-    Game game = {rows, cols, k, 1 + below(2), {0}};
+    Game game = {rows, cols, k, 1 + random_below(2), {0}};
     for (int tries = 0; marks > 0 && tries < 4 * rows * cols; tries++) {
         int cell = play_on(&game);
-        if (cell != NO_CELL && can_complete(&game, 3 - game.mover) && below(16))
+        if (cell != NO_CELL && can_complete(&game, 3 - game.mover) && random_below(16))
             set(&game, cell, 0);
         else
             marks--;
@@ -105,7 +106,7 @@ static int minimax(Game *game) {
     return best == -2 ? 0 : best;
 }
 
-static int once(void *nodes) {
+static int allow_once(void *nodes) {
     int more = *(int *)nodes;
     *(int *)nodes = 0;
     return more;
@@ -113,7 +114,7 @@ static int once(void *nodes) {
 
 static ttt_search_result search(ttt_engine *engine, const Game *game, int nodes) {
     ttt_search_result found;
-    ttt_engine_search(engine, game->cells, game->mover, 1, once, &nodes, &found);
+    ttt_engine_search(engine, game->cells, game->mover, 1, allow_once, &nodes, &found);
     require(found.moves > 0 && found.line[0] == found.ranking[0], "the line is the move's", game);
     Game played = *game;
     for (int ply = 0; ply < found.plies; ply++) {
@@ -123,24 +124,27 @@ static ttt_search_result search(ttt_engine *engine, const Game *game, int nodes)
     return found;
 }
 
-static void require_same(const Board *kept, Board *fresh, const Game *game) {
-    const Ply *a = &kept->plies[kept->ply], *b = fresh->plies;
+static void require_same(const Board *incremental, Board *fresh, const Game *game) {
+    const PlyState *a = &incremental->plies[incremental->ply], *b = fresh->plies;
 
     ttt_board_load(fresh, game->cells, game->mover - 1);
-    require(a->key.slot == b->key.slot && a->key.lock == b->key.lock, "the keys agree", game);
-    require(!memcmp(kept->features[kept->ply], fresh->features[0], sizeof fresh->features[0]),
+    require(a->key.index == b->key.index && a->key.check == b->key.check, "the keys agree", game);
+    require(!memcmp(incremental->features[incremental->ply], fresh->features[0],
+                    sizeof fresh->features[0]),
             "the features agree", game);
     for (int side = 0; side < 2; side++)
-        for (int cell = 0; cell < kept->size; cell++) {
-            Threat threat = threat_at(kept, side, cell);
+        for (int cell = 0; cell < incremental->size; cell++) {
+            Threat threat = threat_at(incremental, side, cell);
             bool wins = !game->cells[cell] && completes(game, cell, side + 1);
-            require(kept->outlook[cell].patterns[side] == fresh->outlook[cell].patterns[side] &&
-                        (!threat || contains(&kept->making[side][threat], cell)),
+            require(incremental->cell_patterns[cell].patterns[side] ==
+                            fresh->cell_patterns[cell].patterns[side] &&
+                        (!threat || contains(&incremental->threat_cells[side][threat], cell)),
                     "the patterns agree", game);
             for (int d = 0; d < DIRECTIONS && !game->cells[cell]; d++) {
-                Track track = track_at(kept, side, cell, d);
-                require(pattern_of(kept, side, cell, d) ==
-                            ttt_pattern_at(&track, kept->crossing[cell].place[d], kept->k),
+                Track track = track_at(incremental, side, cell, d);
+                require(pattern_of(incremental, side, cell, d) ==
+                            ttt_pattern_at(&track, incremental->crossing[cell].place[d],
+                                           incremental->k),
                         "a pattern that was looked up is right", game);
             }
             require((threat == MAKES_FIVE) == wins, "a five is a full line", game);
@@ -149,36 +153,37 @@ static void require_same(const Board *kept, Board *fresh, const Game *game) {
 
 static void check_board(int rows, int cols, int k) {
     const ttt_rules *rules = variant_for(rows, cols, k, exactly);
-    ttt_engine *kept = ttt_engine_new(rules, 0), *fresh = ttt_engine_new(rules, 0);
+    ttt_engine *incremental = ttt_engine_new(rules, 0), *fresh = ttt_engine_new(rules, 0);
     Game game = {rows, cols, k, 1, {0}};
     int moves[20], count = 0;
 
     for (int i = 0; i < rows * cols / 3; i++)
         play_on(&game);
-    search(kept, &game, 300);
+    search(incremental, &game, 300);
     while (count < 20 && (moves[count] = play_on(&game)) != NO_CELL) {
-        ttt_board_play(&kept->board, moves[count++]);
-        ttt_board_update_features(&kept->board);
-        require_same(&kept->board, &fresh->board, &game);
+        ttt_board_play(&incremental->board, moves[count++]);
+        ttt_board_update_features(&incremental->board);
+        require_same(&incremental->board, &fresh->board, &game);
     }
     while (count > 0) {
-        ttt_board_undo(&kept->board);
+        ttt_board_undo(&incremental->board);
         set(&game, moves[--count], 0);
-        require_same(&kept->board, &fresh->board, &game);
+        require_same(&incremental->board, &fresh->board, &game);
     }
-    ttt_engine_free(kept);
+    ttt_engine_free(incremental);
     ttt_engine_free(fresh);
 }
 
 static void check_exhaustive(ttt_engine *engine, Game game, int value) {
     ttt_search_result found;
-    int nodes = below(4);
+    int nodes = random_below(4);
 
-    ttt_engine_exhaust(engine, game.cells, game.mover, 1, once, &nodes, &found);
+    ttt_engine_solve(engine, game.cells, game.mover, 1, allow_once, &nodes, &found);
     require(!found.moves || found.score == value * WIN, "a stopped search claims nothing", &game);
     nodes = INT_MAX;
-    ttt_engine_exhaust(engine, game.cells, game.mover, 1, once, &nodes, &found);
-    require(found.moves == 1 && found.score == value * WIN, "the exhaustive result is right", &game);
+    ttt_engine_solve(engine, game.cells, game.mover, 1, allow_once, &nodes, &found);
+    require(found.moves == 1 && found.score == value * WIN, "the exhaustive result is right",
+            &game);
     int move = found.ranking[0];
     require(!game.cells[move], "the exhaustive move is legal", &game);
     if (!completes(&game, move, game.mover)) {

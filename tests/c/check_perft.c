@@ -48,9 +48,9 @@ static uint64_t on_patterns(Board *board, int depth) {
 static uint64_t on_lookahead(const Lookahead *lookahead, int mover, int depth) {
     uint64_t games = 0;
     for (int cell = 0; cell < rules->size; cell++)
-        if (lookahead->promise[cell] > 0 && depth == 1) {
+        if (lookahead->weights[cell] > 0 && depth == 1) {
             games++;
-        } else if (lookahead->promise[cell] > 0 && !wins_on(lookahead, rules, cell, mover)) {
+        } else if (lookahead->weights[cell] > 0 && !wins_on(lookahead, rules, cell, mover)) {
             Lookahead next = *lookahead;
             ttt_lookahead_mark(&next, rules, cell, mover);
             games += on_lookahead(&next, OTHERPLAYER(mover), depth - 1);
@@ -113,10 +113,17 @@ static uint64_t perft_exactly(const char *marks, int rows, int k, int depth) {
 int main(void) {
     static const uint64_t PUBLISHED[] = {9, 72, 504, 3024, 15120, 54720, 148176, 200448, 127872};
     for (int depth = 1; depth <= 9; depth += depth < 7 ? 1 : 2)
-        require(perft(3, 3, 3, depth) == PUBLISHED[depth - 1], "3x3 counts as published", (Game){0});
+        require(perft(3, 3, 3, depth) == PUBLISHED[depth - 1], "3x3 counts as published",
+                (Game){0});
     printf("every board has %" PRIu64 " games of 6 moves on 3,4,3", perft(3, 4, 3, 6));
     printf(", and %" PRIu64 " on 4,3,3\n", perft(4, 3, 3, 6));
-    printf("under exactly, %" PRIu64, perft_exactly("X..X." "O.O.." "X...O", 3, 3, 7));
-    printf(" and %" PRIu64 "\n", perft_exactly("XX.X.X.X" "OO.O..OO" "X.XOO.XO", 3, 5, 8));
+    printf("under exactly, %" PRIu64, perft_exactly("X..X."
+                                                    "O.O.."
+                                                    "X...O",
+                                                    3, 3, 7));
+    printf(" and %" PRIu64 "\n", perft_exactly("XX.X.X.X"
+                                               "OO.O..OO"
+                                               "X.XOO.XO",
+                                               3, 5, 8));
     return 0;
 }

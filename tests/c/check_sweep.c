@@ -1,7 +1,7 @@
-/* Takes rules of every size and variant through every entry point that takes them: on the empty
- * board, a crowded one, and one a move from the end. Buffers have their exact length, so that
- * sanitizers see overruns. With the argument "all" it takes every rules, and else a seeded sample
- * with the extremes. */
+/* Calls every entry point under rules of every size and variant, on three boards: an empty one, a
+ * crowded one, and one that is a move from the end. Buffers have their exact length, so that
+ * sanitizers see overruns. With the argument "all" it takes all rules, and otherwise a seeded
+ * sample that includes the extremes. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,7 +36,7 @@ static void check_game(const int8_t *start, int marks, struct ttt_skill skill) {
     const struct ttt_skill skills[2] = {skill, skill};
     int8_t *cells = copy_of(start), *next = malloc(size), *last = malloc(size);
     int8_t *observation = malloc(2 * size), *mask = malloc((size_t)rules.move_count);
-    int8_t result, judged, done = 0;
+    int8_t result, code, done = 0;
     int16_t *moves = malloc(2 * left);
     uint64_t tally[4] = {0}, key = size;
     int64_t action;
@@ -54,18 +54,18 @@ static void check_game(const int8_t *start, int marks, struct ttt_skill skill) {
     }
     CHECK(tally[result] == 1 && (ply == left || moves[ply] == -1));
     CHECK((reward > 0) == (result != DRAW));
-    CHECK(ttt_grids_checkwin(&rules, true, last, 1, &judged) && judged == result);
+    CHECK(ttt_grids_checkwin(&rules, true, last, 1, &code) && code == result);
     CHECK(ttt_grids_observe(&rules, last, 1, observation, mask));
     CHECK(!memchr(mask, 1, (size_t)rules.move_count));
     last[size - 1] = -1;
-    CHECK(!ttt_grids_checkwin(&rules, false, last, 1, &judged));
+    CHECK(!ttt_grids_checkwin(&rules, false, last, 1, &code));
     free(cells), free(next), free(last), free(observation), free(mask), free(moves);
 }
 
 /* Many games at once, with some illegal moves, give the same bytes with AVX2 as without. */
 static void check_steps(const int8_t *start) {
     const size_t size = (size_t)rules.size, width = (size_t)rules.move_count;
-    const size_t count = 2 * spare_games(&rules) + 3;
+    const size_t count = 2 * margin_games(&rules) + 3;
     const size_t lengths[] = {2 * size, width, size, sizeof(float), 1, size};
     enum { ARRAYS = 6, NEXT = 2 };
     int8_t *states = malloc(count * size);
@@ -97,7 +97,7 @@ static void check_steps(const int8_t *start) {
     free(states), free(actions);
 }
 
-static int one_allowance(void *nodes) {
+static int allow_once(void *nodes) {
     int allowed = *(int *)nodes;
     *(int *)nodes = 0;
     return allowed;
@@ -111,7 +111,7 @@ static int check_engine(ttt_engine *engine, const int8_t *cells, int mover) {
     int nodes = 150;
 
     ttt_engine_patterns(engine, (const uint8_t *)cells, mover, patterns, threats);
-    ttt_engine_search(engine, (const uint8_t *)cells, mover, 1, one_allowance, &nodes, &found);
+    ttt_engine_search(engine, (const uint8_t *)cells, mover, 1, allow_once, &nodes, &found);
     CHECK(found.moves > 0 && found.moves <= rules.size);
     for (int rank = 0; rank < found.moves; rank++)
         CHECK(found.ranking[rank] >= 0 && !cells[found.ranking[rank]]);
@@ -121,9 +121,9 @@ static int check_engine(ttt_engine *engine, const int8_t *cells, int mover) {
     int free_cells = 0;
     for (int cell = 0; cell < rules.size; cell++)
         free_cells += !cells[cell];
-    if (free_cells <= TTT_ENGINE_MOST_FREE) {
+    if (free_cells <= TTT_ENGINE_MAX_FREE) {
         nodes = 150;
-        ttt_engine_exhaust(engine, (const uint8_t *)cells, mover, 1, one_allowance, &nodes, &found);
+        ttt_engine_solve(engine, (const uint8_t *)cells, mover, 1, allow_once, &nodes, &found);
         CHECK(!found.moves || !cells[found.ranking[0]]);
         CHECK(!found.moves || !value || found.score == value * TTT_ENGINE_WIN);
     }
@@ -131,10 +131,10 @@ static int check_engine(ttt_engine *engine, const int8_t *cells, int mover) {
 }
 
 static void check_certifier(ttt_prover *prover, bool is_win, uint64_t mine, uint64_t theirs,
-                            bool is_next) {
+                            bool player_to_move) {
     ttt_certifier *certifier = ttt_certifier_new(prover, is_win, 0);
-    ttt_certifier_begin(certifier, mine, theirs, is_next);
-    ttt_certifier_status status = ttt_certifier_advance(certifier, 2000);
+    ttt_certifier_start(certifier, mine, theirs, player_to_move);
+    ttt_certifier_status status = ttt_certifier_run(certifier, 2000);
     CHECK(status != TTT_CONTRADICTED);
     CHECK(status != TTT_CERTIFIED || ttt_certifier_count(certifier) > 0);
     ttt_certifier_free(certifier);
@@ -147,8 +147,8 @@ static void check_prover(const int8_t *cells, int mover, int by_the_engine) {
         marks[cells[cell]] |= (uint64_t)1 << cell;
 
     for (int attacking = 0; attacking < 2; attacking++) {
-        ttt_prover_ask(prover, marks[mover], marks[OTHERPLAYER(mover)], attacking, 64);
-        if (ttt_prover_advance(prover, 0, 2000) == TTT_PROVED) {
+        ttt_prover_start(prover, marks[mover], marks[OTHERPLAYER(mover)], attacking, 64);
+        if (ttt_prover_run(prover, 0, 2000) == TTT_PROVED) {
             int move = ttt_prover_move(prover);
             CHECK(move < 0 || !cells[move]);
             CHECK(!by_the_engine || (move >= 0) == (by_the_engine > 0));
@@ -159,9 +159,9 @@ static void check_prover(const int8_t *cells, int mover, int by_the_engine) {
         }
     }
     CHECK(ttt_prover_nodes(prover) > 0);
-    ttt_labelling progress = {0};
+    ttt_prover_progress progress = {0};
     int8_t value;
-    if (ttt_label(prover, &progress, cells, &value, 1, 2000) == TTT_PROVED)
+    if (ttt_prover_label(prover, &progress, cells, &value, 1, 2000) == TTT_PROVED)
         CHECK(!by_the_engine || value == by_the_engine);
     ttt_prover_free(prover);
 }
@@ -192,8 +192,8 @@ static int play_on(int8_t *cells, int marks) {
 }
 
 static void check_rules(void) {
-    int8_t padded[TTT_MOST_CELLS + 2 * GRID_MARGIN] = {0}, *cells = padded + GRID_MARGIN;
-    int played[TTT_MOST_CELLS], marks = 0;
+    int8_t padded[TTT_MAX_CELLS + 2 * GRID_MARGIN] = {0}, *cells = padded + GRID_MARGIN;
+    int played[TTT_MAX_CELLS], marks = 0;
     ttt_rules_init(&rules);
     ttt_engine *engine = rules.gravity ? NULL : ttt_engine_new(&rules, 1024);
 
@@ -209,7 +209,7 @@ static void check_rules(void) {
 }
 
 static bool exists(int rows, int cols, int k, bool gravity) {
-    return rows >= 3 && cols >= 3 && k >= 3 && rows <= TTT_LONGEST_SIDE && cols <= TTT_LONGEST_SIDE &&
+    return rows >= 3 && cols >= 3 && k >= 3 && rows <= TTT_MAX_SIDE && cols <= TTT_MAX_SIDE &&
            (k <= rows || k <= cols) && (!gravity || cols * (rows + 1) <= 64);
 }
 
@@ -224,8 +224,8 @@ int main(int count, char **arguments) {
     const bool all = count > 1 && !strcmp(arguments[1], "all");
     int checked = 0;
     for (int variant = 0; variant < 3; variant++)
-        for (int rows = 3; rows <= TTT_LONGEST_SIDE; rows++)
-            for (int cols = 3; cols <= TTT_LONGEST_SIDE; cols++)
+        for (int rows = 3; rows <= TTT_MAX_SIDE; rows++)
+            for (int cols = 3; cols <= TTT_MAX_SIDE; cols++)
                 for (int k = 3; exists(rows, cols, k, variant == 1); k++) {
                     int rarity = rows * cols <= 64 ? 8 : 100;
                     if (!all && !is_extreme(rows, cols, k, variant == 1) && random_below(rarity))

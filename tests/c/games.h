@@ -10,7 +10,7 @@
 #include "prover/prove.h"
 #include "rules_for.h"
 
-enum { NO_LIMIT = 64, AMPLE = 64 << 20 };
+enum { NO_LIMIT = 64, AMPLE_MEMORY = 64 << 20 };
 
 typedef struct {
     int rows, cols, k;
@@ -132,10 +132,10 @@ static inline ttt_prover *prover_for(Game game, size_t memory, int workers) {
 
 /* The workers take short turns at random, on this thread. */
 static inline int find_move(ttt_prover *prover, int workers, Game game, bool attacking, int moves) {
-    ttt_prover_ask(prover, game.mine, game.theirs, attacking, moves);
+    ttt_prover_start(prover, game.mine, game.theirs, attacking, moves);
     ttt_prover_status status;
     do
-        status = ttt_prover_advance(prover, random_below(workers), 7);
+        status = ttt_prover_run(prover, random_below(workers), 7);
     while (status == TTT_PROVING);
     require(status == TTT_PROVED, "the proof ends", game);
     return ttt_prover_move(prover);

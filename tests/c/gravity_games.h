@@ -8,7 +8,7 @@
 #include "connect4/connect4.h"
 #include "rules_for.h"
 
-enum { NO_LIMIT = 64, LEAST = 0, AMPLE = 4 << 20 };
+enum { NO_LIMIT = 64, MIN_MEMORY = 0, AMPLE_MEMORY = 4 << 20 };
 
 typedef struct {
     int rows, cols, k, marks;
@@ -68,23 +68,23 @@ static inline ttt_connect4 *solver_for(const Game *game, size_t memory, int work
     return ttt_connect4_new(rules_for(game->rows, game->cols, game->k), memory, workers);
 }
 
-static inline void put(ttt_connect4 *solver, const Game *game, bool attacking, int moves) {
+static inline void start_search(ttt_connect4 *solver, const Game *game, bool attacking, int moves) {
     uint64_t marks[3] = {0};
     for (int cell = 0; cell < game->rows * game->cols; cell++)
         marks[game->cells[cell]] |= (uint64_t)1 << cell;
-    ttt_connect4_ask(solver, marks[mover_of(game)], marks[3 - mover_of(game)], attacking, moves);
+    ttt_connect4_start(solver, marks[mover_of(game)], marks[3 - mover_of(game)], attacking, moves);
 }
 
-static inline void make_room(ttt_connect4 *solver, const Game *game) {
-    while (ttt_connect4_is_crowded(solver))
+static inline void grow_table(ttt_connect4 *solver, const Game *game) {
+    while (ttt_connect4_must_grow(solver))
         CHECK(ttt_connect4_grow(solver), game);
 }
 
 /* In short slices, so that the search pauses often. */
 static inline int find_move(ttt_connect4 *solver, const Game *game, bool attacking, int moves) {
-    put(solver, game, attacking, moves);
-    while (!ttt_connect4_advance(solver, 0, 7))
-        make_room(solver, game);
+    start_search(solver, game, attacking, moves);
+    while (!ttt_connect4_run(solver, 0, 7))
+        grow_table(solver, game);
     return ttt_connect4_move(solver);
 }
 

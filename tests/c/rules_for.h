@@ -3,7 +3,7 @@
 
 #include "mnk/rules.h"
 
-/* They hold until the next call. */
+/* The result is valid until the next call. */
 static inline const ttt_rules *variant_for(int rows, int cols, int k, bool exactly) {
     static ttt_rules rules;
     rules = (ttt_rules){.rows = rows, .cols = cols, .k = k, .exactly = exactly};

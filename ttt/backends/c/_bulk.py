@@ -26,7 +26,7 @@ def checkwin(states: Buffer, results: Buffer) -> bool:
 
 def look_up(table: Buffer, states: Buffer, answers: Buffer) -> bool:
     narrow = table.itemsize == 1
-    kernel, items = (lib.ttt_batch_look_up8, INT8) if narrow else (lib.ttt_batch_look_up32, INT32)
+    kernel, items = (lib.ttt_batch_lookup8, INT8) if narrow else (lib.ttt_batch_lookup32, INT32)
     return bool(
         kernel(reading(items, table), reading(UINT32, states), len(states), writing(items, answers))
     )
@@ -49,7 +49,9 @@ def scores() -> memoryview:
 def play_games(slots: Buffer, start: int, key: int, games: range, *records: Buffer) -> list[int]:
     tally = ffi.new("uint64_t[4]")
     outputs = (writing(INT8, record) for record in records) if records else (ffi.NULL, ffi.NULL)
-    lib.ttt_walk_games(reading(UINT32, slots), start, key, games.start, len(games), tally, *outputs)
+    lib.ttt_play_policy_games(
+        reading(UINT32, slots), start, key, games.start, len(games), tally, *outputs
+    )
     return list(tally)
 
 

@@ -25,9 +25,9 @@ class Certifier:
         return count
 
     def lemmas(self, mine: int, theirs: int, is_next: bool) -> Generator[bytes, None, Reply]:
-        lib.ttt_certifier_begin(self._native, mine, theirs, is_next)
+        lib.ttt_certifier_start(self._native, mine, theirs, is_next)
         while True:
-            status = lib.ttt_certifier_advance(self._native, _SLICE)
+            status = lib.ttt_certifier_run(self._native, _SLICE)
             yield ffi.string(lib.ttt_certifier_text(self._native))
             if status == lib.TTT_CERTIFIED:
                 move = lib.ttt_certifier_move(self._native)

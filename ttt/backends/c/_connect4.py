@@ -31,15 +31,15 @@ class Solver:
     def search(
         self, mine: int, theirs: int, attacking: bool, within: int
     ) -> Generator[None, None, None]:
-        lib.ttt_connect4_ask(self._native, mine, theirs, attacking, within)
+        lib.ttt_connect4_start(self._native, mine, theirs, attacking, within)
         while True:
             yield from self._make_room()
             yield from in_slices(self._advance, self._threads, _PACE)
-            if lib.ttt_connect4_advance(self._native, 0, 0):
+            if lib.ttt_connect4_run(self._native, 0, 0):
                 return
 
     def label(self, cells: Buffer, results: Buffer) -> Iterator[None]:
-        progress = ffi.new("ttt_connect4_labelling *")
+        progress = ffi.new("ttt_connect4_progress *")
         arrays = reading(INT8, cells), writing(INT8, results), len(results)
         while not lib.ttt_connect4_label(self._native, progress, *arrays, _PACE.longest):
             yield from self._make_room()
@@ -50,10 +50,10 @@ class Solver:
 
     def _advance(self, worker: int, nodes: int) -> bool:
         """Return whether to go on: the question is open, and the table has room."""
-        is_answered = lib.ttt_connect4_advance(self._native, worker, nodes)
-        return not (is_answered or lib.ttt_connect4_is_crowded(self._native))
+        is_answered = lib.ttt_connect4_run(self._native, worker, nodes)
+        return not (is_answered or lib.ttt_connect4_must_grow(self._native))
 
     def _make_room(self) -> Iterator[None]:
-        while lib.ttt_connect4_is_crowded(self._native):
+        while lib.ttt_connect4_must_grow(self._native):
             require_memory(lib.ttt_connect4_grow(self._native))
             yield

@@ -32,7 +32,7 @@ def _new(rules: Rules, memory: int, verb: str) -> Search:
     def search(cells: bytes, mover: int, seed: int, allowance: NodeCallback) -> SearchResult:
         found = ffi.new("ttt_search_result *")
         context = ffi.new_handle(lambda: allowance(found.nodes, found.score))
-        run(engine, cells, mover, seed, lib.ttt_ask_python, context, found)
+        run(engine, cells, mover, seed, lib.ttt_python_callback, context, found)
         if vars(_failed):
             raise vars(_failed).pop("error")
         ranking, line = ffi.unpack(found.ranking, found.moves), ffi.unpack(found.line, found.plies)
@@ -51,4 +51,4 @@ def _hold(kind: object, error: BaseException, traceback: object) -> None:
     _failed.error = error
 
 
-ffi.def_extern("ttt_ask_python", onerror=_hold)(_ask)
+ffi.def_extern("ttt_python_callback", onerror=_hold)(_ask)

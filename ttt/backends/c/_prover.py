@@ -32,13 +32,13 @@ class Prover:
     def search(
         self, mine: int, theirs: int, attacking: bool, within: int
     ) -> Generator[None, None, None]:
-        lib.ttt_prover_ask(self._native, mine, theirs, attacking, within)
+        lib.ttt_prover_start(self._native, mine, theirs, attacking, within)
         return self._finish()
 
     def label(self, cells: Buffer, results: Buffer) -> Iterator[None]:
-        progress = ffi.new("ttt_labelling *")
+        progress = ffi.new("ttt_prover_progress *")
         arrays = reading(INT8, cells), writing(INT8, results), len(results)
-        while _is_open(lib.ttt_label(self._native, progress, *arrays, _PACE.longest)):
+        while _is_open(lib.ttt_prover_label(self._native, progress, *arrays, _PACE.longest)):
             yield
 
     def close(self) -> None:
@@ -49,7 +49,7 @@ class Prover:
         return in_slices(self._advance, self._threads, _PACE)
 
     def _advance(self, worker: int, effort: int) -> bool:
-        return _is_open(lib.ttt_prover_advance(self._native, worker, effort))
+        return _is_open(lib.ttt_prover_run(self._native, worker, effort))
 
 
 def _is_open(status: int) -> bool:

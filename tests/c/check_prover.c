@@ -1,10 +1,10 @@
-/* Checks the prover's verdicts, moves and zones against a minimax that prunes nothing.
+/* Checks the prover's results, moves and zones against a minimax that prunes nothing.
  *
- * Usage: check_search [POSITIONS [FREE_CELLS [SEED]]]. Exits with 0 if all agree.
+ * Usage: check_prover [POSITIONS [FREE_CELLS [SEED]]]. Exits with 0 if all agree.
  */
 #include "games.h"
 
-enum { MOST_FREE_CELLS = 17, WIN_AT_ONCE = 100, QUESTIONS_PER_POSITION = 40, WORKERS = 3 };
+enum { MAX_FREE_CELLS = 17, WIN_AT_ONCE = 100, VARIATIONS = 40, WORKERS = 3 };
 
 /* Minimax over every arrangement of one position's free cells. A score is 0 for a draw, or
  * WIN_AT_ONCE less the plies after the first, negated if the mover loses. */
@@ -60,18 +60,18 @@ static bool attacker_wins(Minimax *minimax, Game game, bool attacking) {
     return attacking ? score_of(minimax, game) > 0 : score_of(minimax, game) < 0;
 }
 
-/* A zone that is too small seldom shows in a verdict, so its own promise is checked. */
+/* A zone that is too small seldom shows in a result, so its own guarantee is checked. */
 static void check_zone(Minimax *minimax, Game game, bool attacking, uint64_t zone) {
     bool is_won = attacker_wins(minimax, game, attacking);
     Game conceded = game;
     int cells[64];
     for (int i = list_free_cells(game, cells); i--;) {
-        Game spoilt = game;
+        Game spoiled = game;
         if (has(zone, cells[i]))
             continue;
         if (is_won)
-            require(give(&spoilt, !attacking, cells[i]) &&
-                        attacker_wins(minimax, spoilt, attacking),
+            require(give(&spoiled, !attacking, cells[i]) &&
+                        attacker_wins(minimax, spoiled, attacking),
                     "a win outlasts any one cell outside its zone", game);
         else
             require(give(&conceded, attacking, cells[i]), "no line lies outside the zone", game);
@@ -87,7 +87,7 @@ static void check_answer(Minimax *minimax, ttt_prover *prover, Game game, bool a
     int enough = attacking ? WIN_AT_ONCE - plies + 2 : -WIN_AT_ONCE + plies;
     int move = find_move(prover, WORKERS, game, attacking, moves);
 
-    require((move >= 0) == (best >= enough), "the verdict is right", game);
+    require((move >= 0) == (best >= enough), "the result is right", game);
     if (moves == NO_LIMIT)
         check_zone(minimax, game, attacking, ttt_prover_zone(prover));
     if (move < 0)
@@ -109,13 +109,13 @@ static Game variation_of(Game game) {
     return random_below(2) ? game : after_a_pass(game);
 }
 
-/* One prover answers many related questions, so its table is put to the test too. */
+/* One prover runs many related searches, so its table is put to the test too. */
 static void check_position(Game start, size_t memory) {
     Minimax minimax = minimax_for(start);
     ttt_prover *prover = prover_for(start, memory, WORKERS);
     check_answer(&minimax, prover, start, true, NO_LIMIT);
     check_answer(&minimax, prover, start, false, NO_LIMIT);
-    for (int i = 0; i < QUESTIONS_PER_POSITION; i++) {
+    for (int i = 0; i < VARIATIONS; i++) {
         Game game = variation_of(start);
         check_answer(&minimax, prover, game, random_below(2), 1 + random_below(5));
         check_answer(&minimax, prover, game, true, NO_LIMIT);
@@ -141,19 +141,19 @@ static void check_published_values(size_t memory) {
 
 int main(int argc, char **argv) {
     int count = argc > 1 ? atoi(argv[1]) : 300, free_cells = argc > 2 ? atoi(argv[2]) : 9;
-    if (count < 1 || free_cells < 1 || free_cells > MOST_FREE_CELLS) {
+    if (count < 1 || free_cells < 1 || free_cells > MAX_FREE_CELLS) {
         fprintf(stderr, "usage: %s [POSITIONS [FREE_CELLS, 1 to 17 [SEED]]]\n", argv[0]);
         return 2;
     }
     srand(argc > 3 ? (unsigned)atoi(argv[3]) : 1u);
 
-    check_published_values(AMPLE);
+    check_published_values(AMPLE_MEMORY);
     check_published_values(0);
     /* Random positions seldom have a zone that needs a pair of twins, or a mirror image. */
-    check_position((Game){4, 5, 4, 0x28C01, 0x90126}, AMPLE);
-    check_position((Game){3, 4, 3, 0x20, 0x101}, AMPLE);
+    check_position((Game){4, 5, 4, 0x28C01, 0x90126}, AMPLE_MEMORY);
+    check_position((Game){3, 4, 3, 0x20, 0x101}, AMPLE_MEMORY);
     for (int i = 0; i < count; i++)
-        check_position(random_game(free_cells), i % 4 ? AMPLE : 0);
+        check_position(random_game(free_cells), i % 4 ? AMPLE_MEMORY : 0);
     printf("%d random positions and their variations agree with minimax\n", count);
     return 0;
 }

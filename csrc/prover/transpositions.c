@@ -1,4 +1,4 @@
-#include "prover/table.h"
+#include "prover/transpositions.h"
 
 #include <stdlib.h>
 
@@ -9,16 +9,16 @@ enum {
     STORES_PER_PAGE = BUCKETS * WAYS / 3
 };
 
-enum { OPEN, FAILS, SUCCEEDS };
+enum { UNSOLVED, FAILS, SUCCEEDS };
 
 typedef struct {
-    Bitboard room[2];
+    Bitboard usable[2];
     union {
         Bitboard zone;
-        Numbers numbers; /* while it is OPEN */
+        ProofNumbers numbers; /* while it is UNSOLVED */
     } known;
     uint32_t work; /* 0 in an empty entry */
-    uint8_t mover, moves_left, result;
+    uint8_t mover, moves_left, status;
     int8_t move;
 } Entry;
 
@@ -28,8 +28,8 @@ typedef struct Page {
 
 Orientation ttt_orientation_of(const Geometry *geometry, const Position *position) {
     Bitboard one[MAX_SYMMETRIES], other[MAX_SYMMETRIES];
-    ttt_geometry_images(geometry, position->room[ATTACKER], one);
-    ttt_geometry_images(geometry, position->room[DEFENDER], other);
+    ttt_geometry_images(geometry, position->usable[ATTACKER], one);
+    ttt_geometry_images(geometry, position->usable[DEFENDER], other);
 
     int least = 0, unchanged = 0;
     for (int i = 1; i < geometry->symmetry_count; i++) {
@@ -39,23 +39,23 @@ Orientation ttt_orientation_of(const Geometry *geometry, const Position *positio
     return (Orientation){(uint8_t)least, (uint8_t)unchanged};
 }
 
-static Entry entry_for(const Table *table, const Position *position, int symmetry) {
+static Entry entry_for(const TranspositionTable *table, const Position *position, int symmetry) {
     return (Entry){
-        .room = {ttt_geometry_image(table->geometry, symmetry, position->room[ATTACKER]),
-                 ttt_geometry_image(table->geometry, symmetry, position->room[DEFENDER])},
+        .usable = {ttt_geometry_image(table->geometry, symmetry, position->usable[ATTACKER]),
+                   ttt_geometry_image(table->geometry, symmetry, position->usable[DEFENDER])},
         .mover = position->mover,
         .moves_left = position->moves_left,
     };
 }
 
 static size_t hash_of(const Entry *entry) {
-    uint64_t hash = entry->room[ATTACKER] * 0x9E3779B97F4A7C15u;
-    hash = ((hash ^ (hash >> 32)) + entry->room[DEFENDER]) * 0xD6E8FEB86659FD93u;
+    uint64_t hash = entry->usable[ATTACKER] * 0x9E3779B97F4A7C15u;
+    hash = ((hash ^ (hash >> 32)) + entry->usable[DEFENDER]) * 0xD6E8FEB86659FD93u;
     hash = (hash ^ (hash >> 32)) * 0xD6E8FEB86659FD93u;
     return (size_t)(hash >> 32);
 }
 
-static Entry *bucket_of(const Table *table, const Entry *entry) {
+static Entry *bucket_of(const TranspositionTable *table, const Entry *entry) {
     size_t hash = hash_of(entry);
     size_t page = (hash >> BUCKET_BITS) & (2 * table->round - 1);
     if (page >= table->page_count)
@@ -64,17 +64,18 @@ static Entry *bucket_of(const Table *table, const Entry *entry) {
 }
 
 static bool has_same_marks(const Entry *entry, const Entry *other) {
-    return entry->room[ATTACKER] == other->room[ATTACKER] &&
-           entry->room[DEFENDER] == other->room[DEFENDER] && entry->mover == other->mover &&
+    return entry->usable[ATTACKER] == other->usable[ATTACKER] &&
+           entry->usable[DEFENDER] == other->usable[DEFENDER] && entry->mover == other->mover &&
            entry->work;
 }
 
-/* Replaces what was known of the position, or else the entry that took the least work. */
-static void insert(Table *table, const Entry *entry) {
+/* Updates the position's entry unless that is solved. A new position replaces the entry that took
+ * the least work. */
+static void insert(TranspositionTable *table, const Entry *entry) {
     Entry *bucket = bucket_of(table, entry), *cheapest = bucket;
     for (Entry *old = bucket; old < bucket + WAYS; old++) {
         if (has_same_marks(old, entry) && old->moves_left == entry->moves_left) {
-            *old = old->result == OPEN ? *entry : *old;
+            *old = old->status == UNSOLVED ? *entry : *old;
             return;
         }
         cheapest = old->work < cheapest->work ? old : cheapest;
@@ -84,7 +85,7 @@ static void insert(Table *table, const Entry *entry) {
 }
 
 /* Adds a page, which takes over half the entries of an older one. False if memory ran out. */
-static bool grow(Table *table) {
+static bool grow(TranspositionTable *table) {
     if (table->page_count == table->round) {
         Page **pages = realloc(table->pages, 2 * table->round * sizeof(Page *));
         if (!pages)
@@ -110,20 +111,22 @@ static bool grow(Table *table) {
     return true;
 }
 
-static void store(Table *table, const Entry *entry) {
-    acquire(&table->lock);
+static void store(TranspositionTable *table, const Entry *entry) {
+    lock_acquire(&table->lock);
     insert(table, entry);
     if (table->stores >= STORES_PER_PAGE && table->page_count < table->page_limit &&
         !table->is_out_of_memory)
         table->is_out_of_memory = !grow(table);
-    release(&table->lock);
+    lock_release(&table->lock);
 }
 
-bool ttt_table_init(Table *table, const Geometry *geometry, size_t memory, bool is_shared) {
+bool ttt_tt_init(TranspositionTable *table, const Geometry *geometry, size_t memory,
+                 bool is_shared) {
     /* Each page also costs up to two places in the list, and the allocator's header. */
     size_t pages = memory / (sizeof(Page) + 4 * sizeof(Page *));
     size_t most = (size_t)1 << (32 - BUCKET_BITS); /* that the hash can tell apart */
-    *table = (Table){.geometry = geometry, .page_limit = pages < most ? pages : most, .round = 1};
+    *table = (TranspositionTable){
+        .geometry = geometry, .page_limit = pages < most ? pages : most, .round = 1};
     lock_init(&table->lock, is_shared);
     table->pages = malloc(sizeof(Page *));
     if (table->pages && (table->pages[0] = calloc(1, sizeof(Page))) != NULL)
@@ -133,68 +136,68 @@ bool ttt_table_init(Table *table, const Geometry *geometry, size_t memory, bool 
     return table->page_count;
 }
 
-void ttt_table_destroy(Table *table) {
+void ttt_tt_destroy(TranspositionTable *table) {
     for (size_t i = 0; i < table->page_count; i++)
         free(table->pages[i]);
     free(table->pages);
 }
 
-bool ttt_table_is_out_of_memory(Table *table) {
-    acquire(&table->lock);
+bool ttt_tt_is_out_of_memory(TranspositionTable *table) {
+    lock_acquire(&table->lock);
     bool is_out = table->is_out_of_memory;
-    release(&table->lock);
+    lock_release(&table->lock);
     return is_out;
 }
 
 /* A win stands if the attacker is given more moves, and a defence if it is given fewer. */
 static bool decides(const Entry *entry, int moves_left) {
-    if (entry->result == OPEN)
+    if (entry->status == UNSOLVED)
         return false;
-    bool attacker_wins = (entry->result == SUCCEEDS) == (entry->mover == ATTACKER);
+    bool attacker_wins = (entry->status == SUCCEEDS) == (entry->mover == ATTACKER);
     return attacker_wins ? entry->moves_left <= moves_left : entry->moves_left >= moves_left;
 }
 
-bool ttt_table_find(Table *table, const Position *position, Orientation orientation,
-                    Verdict *verdict, Numbers *numbers) {
+bool ttt_tt_probe(TranspositionTable *table, const Position *position, Orientation orientation,
+                  Result *result, ProofNumbers *numbers) {
     int symmetry = orientation.to_canonical;
     Entry wanted = entry_for(table, position, symmetry), found = wanted;
 
-    acquire(&table->lock);
+    lock_acquire(&table->lock);
     const Entry *bucket = bucket_of(table, &wanted);
-    for (const Entry *entry = bucket; entry < bucket + WAYS && found.result == OPEN; entry++)
+    for (const Entry *entry = bucket; entry < bucket + WAYS && found.status == UNSOLVED; entry++)
         if (has_same_marks(entry, &wanted) &&
             (entry->moves_left == wanted.moves_left || decides(entry, wanted.moves_left)))
             found = *entry;
-    release(&table->lock);
+    lock_release(&table->lock);
 
-    if (found.result == OPEN) {
+    if (found.status == UNSOLVED) {
         *numbers = found.known.numbers;
         return false;
     }
-    *verdict = (Verdict){free_cells_of(position), found.result == SUCCEEDS, NO_CELL};
+    *result = (Result){free_cells_of(position), found.status == SUCCEEDS, NO_CELL};
     if (found.moves_left == UNLIMITED) /* under a limit, zones mean nothing */
-        verdict->zone = ttt_geometry_preimage(table->geometry, symmetry, found.known.zone);
+        result->zone = ttt_geometry_preimage(table->geometry, symmetry, found.known.zone);
     if (found.move != NO_CELL)
-        verdict->move =
+        result->move =
             (int8_t)lsb(ttt_geometry_preimage(table->geometry, symmetry, bit(found.move)));
     return true;
 }
 
-void ttt_table_store(Table *table, const Position *position, Orientation orientation,
-                     Verdict verdict, uint32_t work) {
+void ttt_tt_store(TranspositionTable *table, const Position *position, Orientation orientation,
+                  Result result, uint32_t work) {
     int symmetry = orientation.to_canonical;
     Entry entry = entry_for(table, position, symmetry);
-    entry.known.zone = ttt_geometry_image(table->geometry, symmetry, verdict.zone);
+    entry.known.zone = ttt_geometry_image(table->geometry, symmetry, result.zone);
     entry.work = work;
-    entry.result = verdict.mover_succeeds ? SUCCEEDS : FAILS;
-    entry.move = verdict.move;
-    if (verdict.move != NO_CELL)
-        entry.move = (int8_t)lsb(ttt_geometry_image(table->geometry, symmetry, bit(verdict.move)));
+    entry.status = result.mover_succeeds ? SUCCEEDS : FAILS;
+    entry.move = result.move;
+    if (result.move != NO_CELL)
+        entry.move = (int8_t)lsb(ttt_geometry_image(table->geometry, symmetry, bit(result.move)));
     store(table, &entry);
 }
 
-void ttt_table_store_open(Table *table, const Position *position, Orientation orientation,
-                          Numbers numbers, uint32_t work) {
+void ttt_tt_store_numbers(TranspositionTable *table, const Position *position,
+                          Orientation orientation, ProofNumbers numbers, uint32_t work) {
     Entry entry = entry_for(table, position, orientation.to_canonical);
     entry.known.numbers = numbers;
     entry.work = work;

@@ -1,39 +1,41 @@
-/* Hands out a position's moves, the likeliest first. */
-#ifndef TTT_ENGINE_MOVES_H
-#define TTT_ENGINE_MOVES_H
+/* Move ordering: yields a position's moves, with the likeliest best move first. */
+#ifndef TTT_ENGINE_MOVE_PICKER_H
+#define TTT_ENGINE_MOVE_PICKER_H
 
 #include "engine/board.h"
 
 enum { CELL_BITS = 10, HISTORY_LIMIT = 4096, HISTORY_SCALE = 256 };
 
 /* In units of urgency, of which 12 make a move e times as likely to be the best. */
-enum { FOLLOW_UP_BONUS = 13, KILLER_BONUS = 8 };
+enum { CONTINUATION_BONUS = 13, KILLER_BONUS = 8 };
 
-/* How often each side's mark on each cell has lately been the best move. */
-typedef int16_t History[2][TTT_MOST_CELLS];
+/* The history heuristic: how often each side's mark on each cell has recently been the best
+ * move. */
+typedef int16_t History[2][TTT_MAX_CELLS];
 
 typedef struct {
     int count;
-    int32_t ranked[TTT_MOST_CELLS]; /* a priority, with the cell in the bits below it */
-} Moves;
+    int32_t ranked[TTT_MAX_CELLS]; /* a priority, with the cell in the bits below it */
+} MovePicker;
 
 static inline int urgency_of(const Board *board, int cell) {
-    const Traits *traits = board->outlook[cell].traits;
+    const Traits *traits = board->cell_patterns[cell].traits;
     return board->kind_urgencies[kind_in(traits[board->mover])].as[0] +
            board->kind_urgencies[kind_in(traits[!board->mover])].as[1];
 }
 
-/* Besides its urgency and history, a move gains by following up its side's last one, and by being
- * the killer: the latest best move at this ply. */
-static inline void list_moves(Moves *moves, const Board *board, const Cells *cells,
+/* A move is ranked by its urgency and history. It gets a bonus for sharing a line with its side's
+ * last move, and another for being the killer move, which is the latest best move at this ply. */
+static inline void list_moves(MovePicker *moves, const Board *board, const Cells *cells,
                               const int16_t *history, int killer) {
     int count = 0, last = board->ply > 0 ? board->plies[board->ply - 1].move : PASS;
-    const Cells *follow_ups = cells_in_line(board, last);
+    const Cells *continuations = cells_in_line(board, last);
 
     for (int i = 0; i < board->words; i++)
         for (Bitboard word = cells->word[i]; word;) {
             int cell = 64 * i + pop_lsb(&word);
-            int urgency = urgency_of(board, cell) + FOLLOW_UP_BONUS * contains(follow_ups, cell) +
+            int urgency = urgency_of(board, cell) +
+                          CONTINUATION_BONUS * contains(continuations, cell) +
                           KILLER_BONUS * (cell == killer);
             int priority = urgency * HISTORY_SCALE + history[cell];
             moves->ranked[count++] = priority * (1 << CELL_BITS) + cell;
@@ -42,7 +44,7 @@ static inline void list_moves(Moves *moves, const Board *board, const Cells *cel
 }
 
 /* Most nodes need only a few moves, so the list is never sorted. */
-static inline int take_best(Moves *moves) {
+static inline int pick_best(MovePicker *moves) {
     if (moves->count == 0)
         return NO_CELL;
 
@@ -56,8 +58,8 @@ static inline int take_best(Moves *moves) {
     return (int)((uint32_t)best % (1 << CELL_BITS));
 }
 
-/* Moves the count part of the way to its limit, so that old news fades. */
-static inline void reward(int16_t *history, int bonus) {
+/* Moves the entry part of the way to its limit, so that older results count for less. */
+static inline void update_history(int16_t *history, int bonus) {
     int size = bonus < 0 ? -bonus : bonus;
     *history = (int16_t)(*history + bonus - *history * size / HISTORY_LIMIT);
 }
