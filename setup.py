@@ -1,5 +1,6 @@
-"""Build the C extension, or go on without it where there is no compiler."""
+"""Build the C extensions, or go on without them where there is no compiler."""
 
+import os
 import sysconfig
 from pathlib import Path
 
@@ -29,6 +30,19 @@ class FreshOptimisedBuild(build_ext):
 
 free_threaded = sysconfig.get_config_var("Py_GIL_DISABLED")  # these builds have no stable ABI
 
+# One call through cffi costs more than a move, so the base type of Board uses Python's own API.
+board = Extension(
+    "ttt.backends.c.native_board",
+    sources=[
+        *sorted(path.as_posix() for path in Path("csrc/board").glob("*.c")),
+        *("csrc/mnk/grid.c", "csrc/mnk/rules.c", "csrc/ttt.c"),
+    ],
+    include_dirs=["csrc"],
+    define_macros=[] if free_threaded else [("Py_LIMITED_API", "0x030A0000")],
+    py_limited_api=not free_threaded,
+    optional=os.environ.get("TTT_REQUIRE_C") != "1",
+)
+
 dependencies = ["cffi>=1.17", "chardet>=7.4.1", "sgfmill>=1.1.1", "tqdm>=4.66"]
 # windows-curses has only wheels, so asking for it where it has none would fail the install.
 # A marker cannot tell a free-threaded build, or an x86 Python on an Arm machine.
@@ -37,6 +51,7 @@ if sysconfig.get_platform() in ("win32", "win-amd64") and not free_threaded:
 
 setup(
     install_requires=dependencies,
+    ext_modules=[board],
     cffi_modules=["ttt/backends/c/_build.py:builder"],
     cmdclass={"build_ext": FreshOptimisedBuild},
     options={} if free_threaded else {"bdist_wheel": {"py_limited_api": "cp310"}},

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache, wraps
-from typing import Any, NoReturn, SupportsIndex, TypeVar, final, overload
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NoReturn, SupportsIndex, TypeVar, final, overload
 
 from ttt._formats.moves import Move, as_cell, as_move, move_name
 from ttt._runtime.checks import integer, short_repr
+from ttt.backends import active
 from ttt.backends.chosen import core
+from ttt.backends.fast_paths import FastPath, serves
 from ttt.errors import IllegalMoveError, InvalidBoardError
 from ttt.geometry import Cells, free_cells
 from ttt.player import Player, as_player
@@ -28,7 +31,12 @@ from ttt.rules import (
     has_extra,
     require_standard,
 )
-from ttt.states import CELLS, NONE, O, X, packed, swap_colours, unpacked
+from ttt.states import CELLS, NONE, O, X, packed, swap_colours
+
+if TYPE_CHECKING or active() == "python":
+    from ttt.backends.python.base_board import BaseBoard, lean
+else:
+    from ttt.backends.c.native_board import BaseBoard, lean
 
 __all__ = ["Board", "ai_move", "positions"]
 
@@ -37,12 +45,12 @@ _Mark = TypeVar("_Mark")
 
 _X = Player.X  # reading an enum's attribute costs as much as a move
 _OCCUPANTS = (None, Player.X, Player.O)
-_PRIME = (1 << 61) - 31
-_NO_SUCCESSORS = (None,) * CELLS
+_PATHS_OF_PLAY: tuple[FastPath, ...] = ("core", "grid")  # those in csrc/board/games.c
 
 
 @final
-class Board:
+@lean
+class Board(BaseBoard):
     """A position in a game. ``Board()`` is the empty 3×3 board.
 
     Boards are immutable, hashable, picklable, and equal when their rules, marks, first player and
@@ -56,37 +64,13 @@ class Board:
     . . X
     """
 
-    __slots__ = {
-        "_hash": None,
-        "_successors": None,
-        "extra": "The number that some games keep beside the marks, or else 0.",
-        "first": "The `Player` who began.",
-        "is_draw": "Whether the game has ended without a winner.",
-        "is_over": "Whether the game has ended.",
-        "legal_moves": "The cells, or columns under gravity, that may be played, rising.",
-        "rules": "The `Rules` of the game.",
-        "state": "The marks in one integer, two bits a cell.",
-        "turn": "The `Player` who is next, or would be after the end.",
-        "winner": "The `Player` who has won, or ``None``.",
-        "winning_line": "The first full one of `lines`, or ``()``.",
-    }
-
-    rules: Rules
-    first: Player
-    state: int
-    extra: int
-    turn: Player
-    legal_moves: Cells
-    is_over: bool
-    is_draw: bool
-    winner: Player | None
-    winning_line: Cells
-    _hash: int  # 0 beyond 3×3
-    _successors: "tuple[Board | None, ...]"  # on 3×3: the board after each move, once it is known
+    __slots__ = ()
 
     def __new__(cls, rules: Rules = STANDARD, *, first: int | str = Player.X) -> "Board":
         if rules is STANDARD and first is _X:
             return _EMPTY
+        if type(rules) is Rules and first is _X:
+            return _empty(rules, first)
         if isinstance(rules, str | list):
             raise TypeError("Board() takes Rules and is empty; Board.parse reads a position")
         return _empty(as_rules(rules), as_player(first, "first"))
@@ -175,33 +159,6 @@ class Board:
         rules = None if rules is None else as_rules(rules)
         return read_board(source, k, first, marks, None, gravity, exactly, rules)
 
-    def play(self, move: Move) -> "Board":
-        """Return the board after a move: a cell, ``(row, col)``, or text such as ``"b2"``.
-
-        Under gravity it is a column's number or letter. Raises `IllegalMoveError` if the move is
-        taken, off the board or against the rules, or if the game is over.
-        """
-        if (
-            type(move) is int
-            and 0 <= move < CELLS
-            and (known := self._successors[move]) is not None
-        ):
-            return known
-        move = legal_move(self, move)
-        rules, cell = self.rules, cell_for_move(self.rules, self.state, move)
-        state = self.state | self.turn << 2 * cell
-        if rules is STANDARD:
-            after, successors = new_board(state, rules, self.first), list(self._successors)
-            successors[move] = after
-            _set(self, "_successors", tuple(successors))
-            return after
-        index = line_index(rules)
-        if self.winning_line:  # some games go on after a line
-            line = index.first_full_line(state)
-        else:
-            line = index.line_through(state, self.turn, cell)
-        return _build(state, rules, self.first, extra_after(self, move), line)
-
     def cell_of(self, move: Move) -> int:
         """Return the cell that a legal move would fill. Raises `IllegalMoveError` as `play` does.
 
@@ -289,29 +246,40 @@ class Board:
         marks = cells_of(self)
         return packed([marks[old] for old in cells]), mirrored_extra(self, cells)
 
-    def __getitem__(self, move: Move) -> Player | None:
-        if type(move) is not int or not 0 <= move < self.rules.cell_count:
-            try:
-                move = as_cell(move, self.rules)
-            except IllegalMoveError as error:
-                raise IndexError(str(error)) from None
-        return _OCCUPANTS[self.state >> 2 * move & 3]
+    # `BaseBoard` has the fields, `play`, indexing, hash and equality. It calls the next four.
+
+    def _legal_move(self, move: Move) -> int:
+        return legal_move(self, move)
+
+    def _cell_number(self, cell: Move) -> int:
+        try:
+            return as_cell(cell, self.rules)
+        except IllegalMoveError as error:
+            raise IndexError(str(error)) from None
+
+    def _after(self, move: int) -> "Board":
+        """Make a legal move. This defines play, and C does the same for the games that it knows."""
+        rules, cell = self.rules, cell_for_move(self.rules, self.state, move)
+        state = self.state | self.turn << 2 * cell
+        if rules is STANDARD:
+            return new_board(state, rules, self.first)
+        index = line_index(rules)
+        if self.winning_line:  # some games go on after a line
+            line = index.first_full_line(state)
+        else:
+            line = index.line_through(state, self.turn, cell)
+        return self._with_marks(state, extra_after(self, move), line)
+
+    def _judge(self) -> tuple[Player | None, Cells]:
+        """Ask the rules who has won and what may be played, on a board that has only its marks."""
+        winner = winner_of(self)
+        return winner, () if winner else legal_moves_of(self)
 
     def __iter__(self) -> Iterator[Player | None]:
         return map(_OCCUPANTS.__getitem__, cells_of(self))
 
     def __len__(self) -> int:
         return self.rules.cell_count
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Board):
-            return NotImplemented
-        same_game = self.rules is other.rules and self.first is other.first
-        return self.state == other.state and same_game and self.extra == other.extra
-
-    def __hash__(self) -> int:
-        # An integer's own hash takes bit 61 for bit 0, so large boards would often collide.
-        return self._hash or hash((self.state % _PRIME, self.extra, self.rules, int(self.first)))
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("Board is immutable")
@@ -345,50 +313,33 @@ class Board:
         return board_html(self)
 
 
-_set = object.__setattr__
+def _make_empty(rules: Rules, first: Player) -> Board:
+    path = next((path for path in _PATHS_OF_PLAY if serves(path, rules)), None)
+    grid = rules.rows, rules.cols, rules.k, rules.gravity, rules.exactly
+    return Board._start(rules, first, (Player.X, Player.O), grid, path)
+
+
+@lru_cache(64)
+def _empty(rules: Rules, first: Player) -> Board:
+    return _standard_boards[0, first] if rules is STANDARD else _make_empty(rules, first)
+
 
 # Each 3×3 position is one object, made when first met, which keeps what the C core said of it.
-_standard_boards: dict[tuple[int, Player], Board] = {}
+_standard_boards = {(0, first): _make_empty(STANDARD, first) for first in Player}
+_EMPTY = _standard_boards[0, _X]
 
 
 def new_board(state: int, rules: Rules, first: Player, extra: int = 0) -> Board:
     """Return the board for a position that is known to be reachable. Pickles name this."""
     if rules is not STANDARD:
-        line = line_index(rules).first_full_line(state) if state else ()
-        return _build(state, rules, first, extra, line)
+        line = line_index(rules).first_full_line(state)
+        return _empty(rules, first)._with_marks(state, extra, line)
     if (known := _standard_boards.get((state, first))) is not None:
         return known
     mask = core.checkwin_player(state, X) or core.checkwin_player(state, O)
     line = tuple(cell for cell in range(CELLS) if mask >> cell & 1) if mask else ()
-    board = _build(state, rules, first, 0, line)
-    _set(board, "_hash", hash((state, int(first))))
+    board = _standard_boards[0, first]._with_marks(state, 0, line)
     return _standard_boards.setdefault((state, first), board)
-
-
-def _build(state: int, rules: Rules, first: Player, extra: int, line: Cells) -> Board:
-    """Fill in the position, and then ask the rules who has won and what may be played."""
-    board = object.__new__(Board)
-    _set(board, "rules", rules)
-    _set(board, "first", first)
-    _set(board, "state", state)
-    _set(board, "extra", extra)
-    _set(board, "turn", first.other if state.bit_count() % 2 else first)
-    _set(board, "winning_line", line)
-    _set(board, "_hash", 0)
-    _set(board, "_successors", _NO_SUCCESSORS)
-    _set(board, "winner", winner := winner_of(board))
-    _set(board, "legal_moves", moves := () if winner else legal_moves_of(board))
-    _set(board, "is_over", not moves)
-    _set(board, "is_draw", not moves and not winner)
-    return board
-
-
-@lru_cache(64)
-def _empty(rules: Rules, first: Player) -> Board:
-    return new_board(0, rules, first)
-
-
-_EMPTY = new_board(0, STANDARD, _X)
 
 
 @cache
@@ -401,17 +352,13 @@ def _notation() -> Any:
 @cache
 def positions() -> tuple[Board, ...]:
     """Return the 5,478 positions of a 3×3 game that X began, in rising order of state."""
-    found: dict[int, Board] = {}
-
-    def visit(board: Board) -> None:
-        found[board.state] = board
-        for cell in board.legal_moves:
-            state = core.set_player(board.state, cell, board.turn)
-            if state not in found:
-                visit(new_board(state, STANDARD, _X))
-
-    visit(Board())
-    return tuple(found[state] for state in sorted(found))
+    boards: list[Board] = []
+    layer = {Board()}
+    while layer:
+        boards += layer
+        layer = {board.play(move) for board in layer for move in board.legal_moves}
+    _standard_boards.update({(board.state, _X): board for board in boards})
+    return tuple(sorted(boards, key=attrgetter("state")))
 
 
 @cache
@@ -431,7 +378,7 @@ def ai_move(board: Board) -> int:
 
 def cells_of(board: Board) -> bytes:
     """Return 0, 1 or 2 for each cell, which is how C takes a board of any size."""
-    return unpacked(board.state, board.rules.cell_count)
+    return board._cells()
 
 
 def x_first_state(board: Board) -> int:

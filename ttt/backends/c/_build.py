@@ -7,6 +7,7 @@ from pathlib import Path
 from cffi import FFI
 
 SOURCES = Path("csrc")
+BOARD = SOURCES / "board"  # the base type of Board, which setup.py builds without cffi
 HEADERS = sorted(SOURCES.rglob("*.h"))
 
 # A header with this line holds plain declarations, and Python may call them.
@@ -38,7 +39,7 @@ builder.set_source(
         f'#include "{path.relative_to(SOURCES).as_posix()}"\n'
         for path in [SOURCES / "ttt.h", *EXPORTED]
     ),
-    sources=sorted(path.as_posix() for path in SOURCES.rglob("*.c")),
+    sources=sorted(path.as_posix() for path in SOURCES.rglob("*.c") if path.parent != BOARD),
     depends=[path.as_posix() for path in HEADERS],
     include_dirs=[str(SOURCES)],
     optional=os.environ.get("TTT_REQUIRE_C") != "1",
