@@ -6,13 +6,13 @@ from random import Random
 
 import pytest
 from plain_search import endgames, plain_outcomes, plain_solution, random_position
+from ttt.solver._threats import ThreatSearcher
 
 from ttt import Board, OutOfReachError, Player, Rules, agents, prove, values
 from ttt._runtime.control import watching
 from ttt.backends.chosen import engine
 from ttt.backends.common import PROVED
 from ttt.board import cells_of
-from ttt.solver._threats import ThreatSearcher
 
 GOMOKU, EXACTLY_FIVE = Rules(15, 15), Rules(15, 15, exactly=True)
 

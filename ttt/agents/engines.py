@@ -1,42 +1,51 @@
-"""The engine's choice of one move: alpha-beta proposes, and up to 64 cells the prover overrules."""
+"""The engine's choice of one move: a search by estimates proposes, and an exact one overrules."""
 
 import math
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from itertools import count
 from random import Random, SystemRandom
+from threading import Event
 from time import perf_counter
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ttt._runtime.checks import at_least, optional_seed, short_repr
 from ttt._runtime.control import Deadline, checkpoint
-from ttt.backends.chosen import engine as engine_backend
-from ttt.backends.common import LOGIT, PROVED, WIN, NodeCallback, Search, SearchResult
-from ttt.board import Board, cells_of, require_unfinished
+from ttt.backends.common import LOGIT, PROVED, WIN, NodeCallback, SearchResult
+from ttt.board import Board, new_board, require_unfinished
+from ttt.player import Player
 from ttt.rules import Rules
-from ttt.solver.choice import solver_for
-from ttt.solver.results import result_for
-from ttt.solver.search import Searcher, SearchPaused, free_cells
+from ttt.solver.choice import (
+    engine_nodes_per_millisecond,
+    engine_search_for,
+    has_prover,
+    in_c,
+    solver_for,
+)
+from ttt.solver.engine_searches import Search
+from ttt.solver.lines import is_won_by_lines
+from ttt.solver.search import Searcher, SearchPaused, free_cells, has_in_play_at_most
+from ttt.states import packed
 
 
 class _Stages(NamedTuple):
-    """The share of the time by which each stage ends. The rest is a margin."""
+    """The share of the time by which each stage ends, or 0 to skip it. The rest is a margin."""
 
     seeking_a_win: float
     choosing: float
     checking: float
 
 
-# Under gravity most positions can be proved, so the proofs get most of the time.
-_STAGES, _GRAVITY_STAGES = _Stages(0.2, 0.65, 0.9), _Stages(0.5, 0.65, 0.9)
+_PROOFS_LIKELY, _PROOFS_POSSIBLE = _Stages(0.5, 0.65, 0.9), _Stages(0.2, 0.65, 0.9)
+_SHORT_PROOFS, _NO_PROOFS = _Stages(0.05, 0.85, 0.95), _Stages(0, 0.95, 0)
 _CHOOSING_ALONE = 0.98
 
 _BYTES_PER_NODE, _MOST_MEMORY = 32, 64 << 20
 _ENDGAME = 9  # with no more free cells, a proof is too quick to be worth stopping
-_MEMORY_FOR_AN_ENDGAME = 1 << 18
+_FEW_CELLS = 20  # with no more in play, the general search may well find a proof
 _SLICE_SECONDS = 0.005
 MOST_CERTAIN = 0.99  # of a score that is not proved, so that it is never printed as 1.00
+
+_Answer = TypeVar("_Answer")
 
 
 class Evaluation(NamedTuple):
@@ -59,8 +68,11 @@ class SearchLimits(NamedTuple):
     seconds: float
     nodes: float = math.inf
     memory: int | None = None
+    cancel: Event | None = None
 
     def time_left(self, stage: float) -> float:
+        if self.cancel is not None and self.cancel.is_set():
+            return 0
         return self.start + stage * self.seconds - perf_counter()
 
     def allowance(self, stage: float, most_nodes: float, nodes_before: int = 0) -> NodeCallback:
@@ -78,66 +90,38 @@ class SearchLimits(NamedTuple):
         return allowance
 
 
-def new_search(rules: Rules, effort: SearchLimits) -> Search:
-    """Return a search whose table is about as large as the effort can fill."""
-    nodes = min(effort.nodes, 1000 * effort.seconds * engine_backend.NODES_PER_MILLISECOND)
-    memory = effort.memory or math.inf
-    size = min(_BYTES_PER_NODE * nodes, 64 << rules.rows * rules.cols, _MOST_MEMORY, memory)
-    return engine_backend.new_search(rules, int(size))
+class Analyst:
+    """Thinks about boards of one `Rules`, for one thread at a time.
+
+    It keeps a table from board to board, about as large as a move within `limits` can fill.
+    """
+
+    def __init__(self, rules: Rules, limits: SearchLimits) -> None:
+        self.nodes_per_millisecond = engine_nodes_per_millisecond(rules)
+        nodes = min(limits.nodes, 1000 * limits.seconds * self.nodes_per_millisecond)
+        most_memory = min(_MOST_MEMORY, limits.memory or math.inf, 64 << rules.cell_count)
+        self._search = engine_search_for(rules, int(min(_BYTES_PER_NODE * nodes, most_memory)))
+
+    def evaluate(self, board: Board, limits: SearchLimits, seed: int = 0) -> Evaluation:
+        return _Decision(board, self._search, limits, seed).evaluation()
+
+    def move(self, board: Board, limits: SearchLimits, seed: int = 0) -> int:
+        """Return the move that `evaluate` would, but at once if there is no choice."""
+        return _Decision(board, self._search, limits, seed).move()
 
 
-def searched_move(search: Search, cells: bytes, mover: int, effort: SearchLimits, seed: int) -> int:
-    """Return alpha-beta's move on unfinished cells, which need not come from a game."""
-    found = search(cells, mover, seed, effort.allowance(_CHOOSING_ALONE, 0))
-    if len(found.ranking) > 1:
-        found = search(cells, mover, seed, effort.allowance(_CHOOSING_ALONE, effort.nodes))
-    return found.ranking[0]
+class _Decision:
+    """The stages of one move. They share one exact search, so each gains by the work before."""
 
-
-class _Proofs:
-    """Lends one solver to each stage of a decision, so that each gains by the work before."""
-
-    def __init__(self, rules: Rules, effort: SearchLimits) -> None:
-        self._effort = effort
-        self._stage, self._most_nodes = math.inf, math.inf
-        judge = solver_for(rules, self._check, effort.memory)
-        self._searcher = judge if isinstance(judge, Searcher) else None
-        self.are_possible = self._searcher is not None
-
-    @property
-    def nodes(self) -> int:
-        return self._searcher.nodes if self._searcher else 0
-
-    @contextmanager
-    def stage(self, stage: float, must_finish: bool = False) -> Iterator[Searcher]:
-        """Give a block the solver, and leave the block when the stage is over."""
-        assert self._searcher
-        self._stage = math.inf if must_finish else stage
-        self._most_nodes = math.inf if must_finish else self.nodes + self._effort.nodes
-        with suppress(SearchPaused):
-            yield self._searcher
-
-    def close(self) -> None:
-        if self._searcher:
-            self._searcher.close()
-
-    def _check(self) -> None:
-        is_late = self._stage < math.inf and self._effort.time_left(self._stage) <= 0
-        if is_late or self.nodes > self._most_nodes:
-            raise SearchPaused
-
-
-class Decision:
-    def __init__(self, board: Board, search: Search, effort: SearchLimits, seed: int) -> None:
-        self._board, self._search, self._effort, self._seed = board, search, effort, seed
-        self._nodes = 0
-        self._stages = _GRAVITY_STAGES if board.rules.gravity else _STAGES
+    def __init__(self, board: Board, search: Search, limits: SearchLimits, seed: int) -> None:
+        self._board, self._search, self._limits, self._seed = board, search, limits, seed
+        self._nodes = 0  # of the search by estimates
         self._is_endgame = free_cells(board) <= _ENDGAME
-        self._proofs = _Proofs(board.rules, effort)
+        self._stage: float | None = None  # of the exact search, unless it must finish
+        self._prover = solver_for(board.rules, self._check_the_clock, limits.memory)
 
     def move(self) -> int:
-        """Return a move as `evaluation` does, but at once if there is no choice."""
-        glance = self._alpha_beta(self._stages.choosing, most_nodes=0)
+        glance = self._rank_moves(_CHOOSING_ALONE, most_nodes=0)
         # Of the wins that a glance sees, a long one may not be the quickest.
         is_long_win = PROVED < glance.score < WIN - 3
         if len(glance.ranking) == 1 and not is_long_win:
@@ -145,88 +129,133 @@ class Decision:
         return self.evaluation().move
 
     def evaluation(self) -> Evaluation:
-        if not self._proofs.are_possible:
-            alone = self._as_found(self._alpha_beta(_CHOOSING_ALONE, self._effort.nodes))
-            return self._settled(alone) if self._is_endgame and not alone.proved else alone
-        with closing(self._proofs):
-            found = self._with_proofs()
-        return found._replace(nodes=self._nodes + self._proofs.nodes)
+        rules = self._board.rules
+        if in_c("engine", rules) and not has_prover(rules) and not self._is_endgame:
+            # This search sees short wins and losses far sooner than the general exact one.
+            found = self._rank_moves(_CHOOSING_ALONE, self._limits.nodes)
+            return self._as_found(found.ranking[0], found)
+        with closing(self._prover):
+            return self._with_proofs(_stages_for(self._board))
 
-    def _with_proofs(self) -> Evaluation:
-        win, cannot_win = None, False
-        with self._proofs.stage(self._stages.seeking_a_win, self._is_endgame) as prover:
-            win = prover.winning_move(self._board)
+    def _with_proofs(self, stages: _Stages) -> Evaluation:
+        # Step 1: try to prove a win.
+        board, prover = self._board, self._prover
+        if (win := prover.winning_move(board, 1)) is not None:
+            return self._as_proved(win, 1)
+        cannot_win = False
+        with self._until(stages.seeking_a_win, self._is_endgame):
+            win = prover.winning_move(board)
             cannot_win = win is None
         if win is not None:
-            return self._as_proved(self._quickest_win(win), 1)
+            return self._as_proved(self._quickest_win(win, stages), 1)
 
-        # A small game has little to search, and need not keep its player waiting.
-        enough = min(32 << free_cells(self._board), self._effort.nodes)
-        found = self._alpha_beta(self._stages.choosing, enough)
+        # Step 2: rank the moves. A small game has little to search, so nobody need wait.
+        found = self._rank_moves(stages.choosing, min(32 << free_cells(board), self._limits.nodes))
         if found.score > PROVED:
-            return self._as_proved(self._quickest_win(found.ranking[0]), 1, found)
+            return self._as_proved(self._quickest_win(found.ranking[0], stages), 1, found)
 
-        moves, is_safe = self._without_losers(found.ranking)
+        # Step 3: drop the first moves for as long as they are proved to lose.
+        moves, is_safe = self._without_losers(found.ranking, stages)
         if not moves or found.score < -PROVED:
-            return self._as_proved(self._slowest_loss(found.ranking), -1, found)
+            return self._as_proved(self._slowest_loss(found.ranking, stages), -1, found)
         if is_safe and cannot_win:
-            return self._as_proved(self._trickiest_draw(moves), 0, found)
-        return self._as_found(found)._replace(move=moves[0], line=_line_from(moves[0], found))
+            return self._as_proved(self._trickiest_draw(moves, stages), 0, found)
+        return self._as_found(moves[0], found)
 
-    def _alpha_beta(self, stage: float, most_nodes: float) -> SearchResult:
-        allowance = self._effort.allowance(stage, most_nodes, self._nodes + self._proofs.nodes)
-        found = self._search(cells_of(self._board), self._board.turn, self._seed, allowance)
+    @contextmanager
+    def _until(self, stage: float, must_finish: bool = False) -> Iterator[None]:
+        """Leave the block when the exact search has used up the stage, or its nodes."""
+        self._stage = None if must_finish else stage
+        nodes = math.inf if must_finish else self._limits.nodes
+        try:
+            with suppress(SearchPaused), self._prover.at_most(nodes):
+                yield
+        finally:
+            self._stage = None
+
+    def _check_the_clock(self) -> None:
+        if self._stage is not None and (
+            not self._stage or self._limits.time_left(self._stage) <= 0
+        ):
+            raise SearchPaused
+
+    def _rank_moves(self, stage: float, most_nodes: float) -> SearchResult:
+        allowance = self._limits.allowance(stage, most_nodes, self._nodes + self._prover.nodes)
+        found = self._search(self._board, self._seed, allowance)
         self._nodes += found.nodes
         return found
 
-    def _quickest_win(self, win: int) -> int:
-        with self._proofs.stage(self._stages.checking) as prover:
-            wins = (prover.winning_move(self._board, within) for within in count(1))
-            return next(move for move in wins if move is not None)
+    def _quickest_win(self, win: int, stages: _Stages) -> int:
+        with self._until(stages.checking):
+            return self._prover.quickest_win(self._board)
         return win
 
-    def _without_losers(self, moves: list[int]) -> tuple[list[int], bool]:
-        """Drop the first moves while they are proved to lose. Say if the next is proved not to."""
-        left = deque(moves)
-        with self._proofs.stage(self._stages.checking, self._is_endgame) as prover:
-            while left and prover.move_loses(self._board, left[0]):
-                left.popleft()
-            return list(left), True
-        return list(left), False
+    def _without_losers(self, moves: list[int], stages: _Stages) -> tuple[list[int], bool]:
+        """Return the moves from the first that may not lose, and whether it is proved not to."""
+        for place, move in enumerate(moves):
+            if self._loses_at_once(move):
+                continue
+            with self._until(stages.checking, self._is_endgame):
+                if self._prover.move_loses(self._board, move):
+                    continue
+                return moves[place:], True
+            return moves[place:], False
+        return [], False
 
-    def _slowest_loss(self, ranking: list[int]) -> int:
-        best, within = ranking[0], 1
-        with self._proofs.stage(self._stages.checking) as prover:
-            for move in dict.fromkeys([*ranking, *self._board.legal_moves]):
-                while not prover.move_loses(self._board, move, within):
-                    best, within = move, within + 1
+    def _slowest_loss(self, ranking: list[int], stages: _Stages) -> int:
+        moves = list(dict.fromkeys([*ranking, *self._board.legal_moves]))
+        best = next((move for move in moves if not self._loses_at_once(move)), None)
+        if best is None:
+            return next(self._prover.slower_losses(self._board, moves), moves[0])
+        with self._until(stages.checking):
+            for move in self._prover.slower_losses(self._board, moves[moves.index(best) :]):
+                best = move
         return best
 
-    def _trickiest_draw(self, moves: list[int]) -> int:
+    def _loses_at_once(self, move: int) -> bool:
+        """Whatever the clock says, a loss within two plies is never overlooked."""
+        return self._prover.move_loses(self._board, move, 2)
+
+    def _trickiest_draw(self, moves: list[int], stages: _Stages) -> int:
         best, most_traps = moves[0], 0.0
-        with self._proofs.stage(self._stages.checking) as prover:
+        with self._until(stages.checking):
             for move in moves:
-                if (traps := _share_of_traps(self._board, move, prover)) > most_traps:
+                if (traps := _share_of_traps(self._board, move, self._prover)) > most_traps:
                     best, most_traps = move, traps
         return best
 
-    def _settled(self, guess: Evaluation) -> Evaluation:
-        """Prove an endgame that is beyond the prover."""
-        judge = solver_for(self._board.rules, lambda: None, _MEMORY_FOR_AN_ENDGAME)
-        winner, move = judge.verdict(self._board)
-        self._nodes += judge.nodes
-        value = result_for(self._board.turn, winner)
-        return self._as_proved(guess.move if move is None else move, value)
-
     def _as_proved(self, move: int, value: int, found: SearchResult | None = None) -> Evaluation:
-        return Evaluation(move, float(value), True, _line_from(move, found), self._nodes)
+        nodes = self._nodes + self._prover.nodes
+        return Evaluation(move, float(value), True, _line_from(move, found), nodes)
 
-    def _as_found(self, found: SearchResult) -> Evaluation:
-        move = found.ranking[0]
+    def _as_found(self, move: int, found: SearchResult) -> Evaluation:
         if abs(found.score) > PROVED:
             return self._as_proved(move, 1 if found.score > 0 else -1, found)
-        score = MOST_CERTAIN * math.tanh(found.score / LOGIT / 2)
-        return Evaluation(move, score, False, tuple(found.line), self._nodes)
+        score, nodes = math.tanh(found.score / LOGIT / 2), self._nodes + self._prover.nodes
+        return Evaluation(move, MOST_CERTAIN * score, False, _line_from(move, found), nodes)
+
+
+def _stages_for(board: Board) -> _Stages:
+    if has_prover(board.rules):
+        return _PROOFS_LIKELY if board.rules.gravity else _PROOFS_POSSIBLE
+    if has_in_play_at_most(_FEW_CELLS, board):
+        return _PROOFS_LIKELY
+    # Alpha-beta finds short proofs for itself, and Monte Carlo does not.
+    return _NO_PROOFS if is_won_by_lines(board.rules) else _SHORT_PROOFS
+
+
+def new_search(rules: Rules, limits: SearchLimits) -> Any:
+    return rules, Analyst(rules, limits)
+
+
+def Decision(board: Board, search: Any, limits: SearchLimits, seed: int) -> _Decision:
+    return _Decision(board, search[1]._search, limits, seed)
+
+
+def searched_move(search: Any, cells: bytes, mover: int, limits: SearchLimits, seed: int) -> int:
+    state = packed(cells)
+    first = Player(mover).other if state.bit_count() % 2 else Player(mover)
+    return Decision(new_board(state, search[0], first), search, limits, seed).move()
 
 
 def _line_from(move: int, found: SearchResult | None) -> tuple[int, ...]:
@@ -238,7 +267,7 @@ def _share_of_traps(board: Board, move: int, prover: Searcher) -> float:
     if prover.move_loses(board, move):
         return 0
     after = board.play(move)
-    replies = [reply for reply in after.legal_moves if not prover.move_loses(after, reply, 1)]
+    replies = [reply for reply in after.legal_moves if not prover.move_loses(after, reply, 2)]
     return sum(prover.move_loses(after, reply) for reply in replies) / max(len(replies), 1)
 
 
@@ -270,17 +299,15 @@ class Engine:
             )
         seed = optional_seed(seed)
         self._random = None if seed is None else Random(seed)
-        self._idle: dict[Rules, Search] = {}
+        self._idle: dict[Rules, Analyst] = {}
 
     def __call__(self, board: Board) -> int:
         """Return a cell. Raises `IllegalMoveError` on a finished board."""
-        with self._deciding(board) as decision:
-            return decision.move()
+        return self._think(Analyst.move, board)
 
     def search(self, board: Board) -> Evaluation:
         """Return what the engine thinks. Raises `IllegalMoveError` on a finished board."""
-        with self._deciding(board) as decision:
-            return decision.evaluation()
+        return self._think(Analyst.evaluate, board)
 
     def __repr__(self) -> str:
         return "<ttt agent engine>"
@@ -291,13 +318,15 @@ class Engine:
     def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state, _idle={})
 
-    @contextmanager
-    def _deciding(self, board: Board) -> Iterator[Decision]:
-        effort = SearchLimits(perf_counter(), self._seconds, self._simulations)
+    def _think(
+        self, ask: Callable[[Analyst, Board, SearchLimits, int], _Answer], board: Board
+    ) -> _Answer:
+        limits = SearchLimits(perf_counter(), self._seconds, self._simulations)
         rules = require_unfinished(board).rules
-        # A search is taken out while it is used, so that no two threads share it.
-        search = self._idle.pop(rules, None) or new_search(rules, effort)
-        yield Decision(board, search, effort, (self._random or SystemRandom()).getrandbits(64))
+        # An analyst is taken out while it is used, so that no two threads share it.
+        analyst = self._idle.pop(rules, None) or Analyst(rules, limits)
+        answer = ask(analyst, board, limits, (self._random or SystemRandom()).getrandbits(64))
         # Its table helps with the next move, but would make a budget's moves depend on the past.
         if self._simulations == math.inf:
-            self._idle = {rules: search}
+            self._idle = {rules: analyst}
+        return answer

@@ -51,4 +51,5 @@ class SearchResult(NamedTuple):
 NodeCallback: TypeAlias = Callable[[int, int], int]
 
 # Takes the cells of an unfinished board, the mover, a seed that breaks ties, and the allowance.
-Search: TypeAlias = Callable[[bytes, int, int, NodeCallback], SearchResult]
+CellSearch: TypeAlias = Callable[[bytes, int, int, NodeCallback], SearchResult]
+Search: TypeAlias = CellSearch

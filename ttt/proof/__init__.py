@@ -1,32 +1,115 @@
 """Who wins, proved on boards that are too large for `ttt.solve`."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Iterator
 from contextlib import closing
-from functools import partial
-from typing import NamedTuple, TypeAlias
+from threading import Event
+from typing import NamedTuple
 
 from ttt._runtime.control import Deadline
-from ttt.backends.common import Buffer
-from ttt.backends.threads import share, usable_cores
 from ttt.board import Board, as_board, completing_moves
 from ttt.errors import OutOfReachError
 from ttt.player import Player
-from ttt.rules import STANDARD, Rules
-from ttt.solver import analyze, result_for
+from ttt.rules import STANDARD
+from ttt.solver import analyze, best_move, is_quick_to_solve, result_for
 from ttt.solver.choice import checked_limits, solver_for
 from ttt.solver.results import with_html
-from ttt.solver.search import DEFAULT_MEMORY, Searcher, SearchPaused, mirrored_moves
+from ttt.solver.search import Result, Searcher, SearchPaused, mirrored_moves
+
+__all__ = ["Proof", "best_line", "prove", "values"]
 
 # Each round gives every open move a turn, so many times as long as in the round before.
 _FIRST_TURN_SECONDS, _GROWTH = 0.001, 4
 
-# Positions differ greatly in work, so each thread takes many small batches.
-_BATCHES_PER_THREAD, _LARGEST_BATCH = 64, 1024
+_NODES_TO_TIDY_A_LINE = 5000  # for each move, where the shortest line may be out of reach
 
 
-def proved_values(board: Board, time_limit: float | None = None) -> Iterator[tuple[int, int]]:
+class Proof(NamedTuple):
+    """The `winner` (``None`` for a draw), a `move` that keeps that, and the `nodes` searched."""
+
+    winner: Player | None
+    move: int | None
+    nodes: int
+
+
+def prove(
+    board: Board,
+    *,
+    time_limit: float | None = None,
+    threads: int = 1,
+    memory: int | None = None,
+    cancel: Event | None = None,
+) -> Proof:
+    """Return who wins with best play, and one move that keeps that result.
+
+    The move wins at once if any does, but otherwise need not be the quickest. It is ``None`` on a
+    finished board. The search uses up to `threads` cores, and `memory` bytes in all: 256 MiB by
+    default, and at least 64 KiB. These and the backend may change `move` and `nodes`, but never
+    the winner.
+
+    Raises `TimeoutError` after `time_limit` seconds or once `cancel` is set, and `MemoryError` if
+    an allocation fails. In a game that no prover knows, with more than 25 cells in play, a search
+    that decides nothing raises `OutOfReachError`: at the time limit, or soon if there is none.
+
+    >>> from ttt import Rules
+    >>> prove(Board(Rules(4, 4, 3))).winner
+    Player.X
+    """
+    board, deadline = as_board(board), Deadline(time_limit, cancel)
+    memory, threads = checked_limits(memory, threads)
+    if board.is_over:
+        return Proof(board.winner, None, 0)
+    with closing(solver_for(board.rules, deadline.check, memory, threads)) as searcher:
+        return proof_of(board, _settle(searcher, board, deadline), searcher.nodes)
+
+
+def values(
+    board: Board, *, time_limit: float | None = None, cancel: Event | None = None
+) -> dict[int, int | None]:
+    """Return each legal move's value for the mover: +1, 0 or -1, or ``None`` if not proved.
+
+    The moves share `time_limit`. At the limit, or once `cancel` is set, it returns what it has.
+
+    >>> values(Board.parse("OOX/X../..."))
+    {4: 1, 5: 1, 6: -1, 7: 1, 8: 1}
+    """
+    found: dict[int, int | None] = dict.fromkeys(as_board(board).legal_moves)
+    found.update(proved_values(board, time_limit, cancel))
+    return with_html(board, found)
+
+
+def best_line(
+    board: Board, *, time_limit: float | None = None, cancel: Event | None = None
+) -> tuple[int, ...]:
+    """Return proved play to the end of the game: every move keeps the result of best play.
+
+    With at most 16 cells in play, and in Connect Four, each move is `ttt.best_move`. On larger
+    boards the winner hurries and the loser holds out as far as a short search can tell. It reaches
+    as far as `prove`, and raises the same errors.
+
+    >>> best_line(Board.parse("XO./.../..."))
+    (3, 6, 4, 2, 5)
+    """
+    board, deadline, line = as_board(board), Deadline(time_limit, cancel), []
+    if board.rules is STANDARD:
+        while not board.is_over:
+            line.append(best_move(board))
+            board = board.play(line[-1])
+        return tuple(line)
+
+    with closing(solver_for(board.rules, deadline.check)) as searcher:
+        while not board.is_over and not is_quick_to_solve(board):
+            # Once the result is proved, the search of what follows is sure to end.
+            result = searcher.verdict(board) if line else _settle(searcher, board, deadline)
+            line.append(_natural_move(searcher, board, result))
+            board = board.play(line[-1])
+        return (*line, *searcher.line(board, *searcher.outcome(board)))
+
+
+def proved_values(
+    board: Board, time_limit: float | None = None, cancel: Event | None = None
+) -> Iterator[tuple[int, int]]:
     """Yield ``(move, value)`` as each is proved, the easy ones first, until the time is up."""
-    deadline = turn = Deadline(time_limit)
+    deadline = turn = Deadline(time_limit, cancel)
     if board.rules is STANDARD:
         yield from ((move, outcome.value) for move, outcome in analyze(board).items())
         return
@@ -42,121 +125,68 @@ def proved_values(board: Board, time_limit: float | None = None) -> Iterator[tup
         else:
             waiting.append((after, moves))
 
-    judge, seconds = solver_for(board.rules, check), _FIRST_TURN_SECONDS
-    while waiting:
-        this_round, waiting = waiting, []
-        for done, (after, moves) in enumerate(this_round):
-            if (left := deadline.remaining()) <= 0:
-                return
-            to_come = len(this_round) - done
-            turn = Deadline(min(seconds, left / to_come) if waiting or to_come > 1 else left)
-            try:
-                winner, _ = judge.verdict(after)
-            except SearchPaused:
-                waiting.append((after, moves))
-            except OutOfReachError:
-                out_of_reach.append((after, moves))
-            else:
-                yield from ((move, result_for(board.turn, winner)) for move in moves)
-        seconds *= _GROWTH
-        if deadline.is_set and not waiting:  # the time that is left goes to harder attempts
-            waiting, out_of_reach = out_of_reach, []
+    seconds = _FIRST_TURN_SECONDS
+    with closing(solver_for(board.rules, check)) as searcher:
+        while waiting:
+            this_round, waiting = waiting, []
+            for done, (after, moves) in enumerate(this_round):
+                if (left := deadline.remaining()) <= 0:
+                    return
+                to_come = len(this_round) - done
+                is_last = to_come == 1 and not waiting
+                turn = Deadline(left if is_last else min(seconds, left / to_come), cancel)
+                try:
+                    winner, _ = searcher.attempt(after)
+                except SearchPaused:
+                    waiting.append((after, moves))
+                except OutOfReachError:
+                    out_of_reach.append((after, moves))
+                else:
+                    yield from ((move, result_for(board.turn, winner)) for move in moves)
+            seconds *= _GROWTH
+            if deadline.is_set and not waiting:  # the time that is left goes to harder attempts
+                waiting, out_of_reach = out_of_reach, []
 
 
-def label(rules: Rules, cells: Buffer, results: Buffer, deadline: Deadline) -> None:
-    """Fill `results` with +1, 0 or -1 for the side to move.
-
-    Both buffers are flat and of int8. `cells` holds positions of at most 64 cells, finished or
-    not, that a game which X began can reach.
-    """
-    cells, results, size = memoryview(cells), memoryview(results), rules.rows * rules.cols
-    threads = usable_cores()
-    judge = solver_for(rules, deadline.check, DEFAULT_MEMORY // threads)
-    assert isinstance(judge, Searcher)
-
-    def work(batches: Iterator[range]) -> Generator[None, None, None]:
-        with closing(judge.new_prover(rules)) as search:
-            for batch in batches:
-                start, stop = batch.start, batch.stop
-                yield from search.label(cells[start * size : stop * size], results[start:stop])
-                yield
-
-    batch_size = min(1 + len(results) // (threads * _BATCHES_PER_THREAD), _LARGEST_BATCH)
-    share(work, len(results), batch_size, threads, deadline)
+def proof_of(board: Board, result: Result, nodes: int) -> Proof:
+    winner, move = result
+    return Proof(winner, _last_stands(board)[0] if move is None else move, nodes)
 
 
-__all__ = ["Proof", "prove", "values"]
-
-_Verdict: TypeAlias = tuple[Player | None, int | None]
-
-
-class Proof(NamedTuple):
-    """The `winner` (``None`` for a draw), a `move` that keeps that, and the `nodes` searched."""
-
-    winner: Player | None
-    move: int | None
-    nodes: int
-
-
-def prove(
-    board: Board, *, time_limit: float | None = None, threads: int = 1, memory: int | None = None
-) -> Proof:
-    """Return who wins with best play, and one move that keeps that result.
-
-    The move wins at once if any does, but otherwise need not be the quickest. It is ``None`` on a
-    finished board. The search uses up to `threads` cores, and `memory` bytes in all: 256 MiB by
-    default, and at least 64 KiB. These and the backend may change `move` and `nodes`, but never
-    the winner.
-
-    Raises `TimeoutError` after `time_limit` seconds, and `MemoryError` if an allocation fails.
-    Beyond 64 cells, and under `exactly`, it uses the engine's search, and raises `OutOfReachError`
-    if that decides nothing: at the time limit, or soon if there is none.
-
-    >>> from ttt import Rules
-    >>> prove(Board(Rules(4, 4, 3))).winner
-    Player.X
-    """
-    board, deadline = as_board(board), Deadline(time_limit)
-    memory, threads = checked_limits(memory, threads)
-    if board.is_over:
-        return Proof(board.winner, None, 0)
-    judge = solver_for(board.rules, deadline.check, memory, threads)
-    verdict = _persist(partial(judge.verdict, board), deadline)
-    return proof_of(board, verdict, judge.nodes)
+def _settle(searcher: Searcher, board: Board, deadline: Deadline) -> Result:
+    """A time limit is there to be used. Without one, a search that may never end is given up."""
+    if not deadline.is_set:
+        return searcher.attempt(board)
+    try:
+        return searcher.verdict(board)
+    except TimeoutError as error:
+        if searcher.has_given_up:
+            raise OutOfReachError(f"no forced win for either side was found: {error}") from None
+        raise
 
 
-def values(board: Board, *, time_limit: float | None = None) -> dict[int, int | None]:
-    """Return each legal move's value for the mover: +1, 0 or -1, or ``None`` if not proved.
-
-    The moves share `time_limit`, and at the limit it returns what it has.
-
-    >>> values(Board.parse("OOX/X../..."))
-    {4: 1, 5: 1, 6: -1, 7: 1, 8: 1}
-    """
-    found: dict[int, int | None] = dict.fromkeys(as_board(board).legal_moves)
-    found.update(proved_values(board, time_limit))
-    return with_html(board, found)
+def _last_stands(board: Board) -> list[int]:
+    """Order the moves of a lost board: blocks come first, and a move that ends the game last."""
+    blocks = set(completing_moves(board, board.turn.other))
+    return sorted(board.legal_moves, key=lambda m: (board.play(m).is_over, m not in blocks))
 
 
-def _persist(attempt: Callable[[], _Verdict], deadline: Deadline) -> _Verdict:
-    """A time limit is there to be used, so what is out of reach is tried until it has passed."""
-    has_failed = False
-    while True:
-        try:
-            return attempt()
-        except OutOfReachError:
-            if not deadline.is_set:
-                raise
-            has_failed = True
-        except TimeoutError as error:
-            if has_failed:
-                raise OutOfReachError(f"no win by threats for either side, and {error}") from None
-            raise
+def _natural_move(searcher: Searcher, board: Board, result: Result) -> int:
+    """Return a move that keeps a proved result, and does not dawdle or give up early."""
+    winner, move = result
+    if move is None:
+        moves = _last_stands(board)
+        move = moves[0]
+        with searcher.at_most(_NODES_TO_TIDY_A_LINE):
+            for slower in searcher.slower_losses(board, moves):
+                move = slower
+    elif winner:
+        with searcher.at_most(_NODES_TO_TIDY_A_LINE):
+            return searcher.quickest_win(board)
+    return move
 
 
-def proof_of(board: Board, verdict: _Verdict, nodes: int) -> Proof:
-    winner, move = verdict
-    if move is None:  # every move loses, but a block is better advice than losing at once
-        blocks = completing_moves(board, board.turn.other)
-        move = next(blocks, board.legal_moves[0])
-    return Proof(winner, move, nodes)
+def label(*arguments):  # type: ignore[no-untyped-def]
+    from ttt.proof.bulk import label
+
+    return label(*arguments)

@@ -11,14 +11,15 @@ from ttt._runtime.files import replacing
 from ttt.backends.chosen import certifier
 from ttt.backends.chosen import prover as plain
 from ttt.backends.common import Reply
-from ttt.backends.fast_paths import require_solvable
+from ttt.backends.fast_paths import MOST_SOLVABLE_CELLS, serves
 from ttt.board import Board, as_board
 from ttt.errors import InvalidBoardError
 from ttt.player import Player
 from ttt.proof import Proof, proof_of
-from ttt.rules import Rules, require_plain
+from ttt.rules import Rules, refusal, require_plain
 from ttt.solver.choice import checked_limits
-from ttt.solver.search import DEFAULT_MEMORY, Searcher, bitboards
+from ttt.solver.provers import ProofNumberSearcher, bitboards
+from ttt.solver.search import DEFAULT_MEMORY
 
 _INDEX_SHARE = 4  # of the memory, one part in so many finds lemmas again, and the rest proves
 _GZIP_LEVEL = 3
@@ -41,7 +42,7 @@ def certify(
     require_certifiable(board.rules, "certify", "ttt.prove")
     memory, threads = checked_limits(memory, threads)
     memory = memory or DEFAULT_MEMORY
-    searcher = Searcher(deadline.check, memory - memory // _INDEX_SHARE, threads)
+    searcher = ProofNumberSearcher(deadline.check, memory - memory // _INDEX_SHARE, threads)
 
     is_gzip = os.fsdecode(path).endswith(".gz")
     with (
@@ -85,7 +86,9 @@ def verify(path: str | os.PathLike[str]) -> tuple[Board, Player | None]:
 
 def require_certifiable(rules: Rules, feature: str, instead: str) -> None:
     require_plain(rules, feature, instead)
-    require_solvable(rules, feature, instead)
+    if not serves("certifier", rules):
+        size = f"{rules.rows}x{rules.cols}"
+        raise refusal(f"{feature} is for at most {MOST_SOLVABLE_CELLS} cells, not {size}", instead)
 
 
 def _of_finished_game(board: Board) -> str:

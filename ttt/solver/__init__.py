@@ -2,67 +2,82 @@
 
 from typing import TYPE_CHECKING
 
-from ttt.backends.fast_paths import is_solvable, require_solvable
 from ttt.board import Board, as_board, require_unfinished
-from ttt.solver._tables import Tables
+from ttt.rules import STANDARD
+from ttt.solver import _tables
 from ttt.solver._tables import best_moves as _best_moves
 from ttt.solver._tables import solutions as _solutions
-from ttt.solver.choice import Check, checked_limits, solver_for
+from ttt.solver.choice import checked_limits, has_prover, solver_for
 from ttt.solver.results import Outcome, Solution, with_html
 from ttt.solver.results import result_for as result_for
 from ttt.solver.results import solution_from as solution_from
 
 if TYPE_CHECKING:
+    from threading import Event
+
     from ttt.solver.search import Searcher
 
 __all__ = ["Outcome", "Solution", "analyze", "best_move", "solve"]
 
-_MOST_FREE_CELLS = 16
+_FEW_CELLS = 16
+_NODES_ON_A_HUGE_BOARD = 50_000  # enough for a short win, and about a second's work in Python
 
 
 def is_quick_to_solve(board: Board) -> bool:
     """Return whether a front end should ask how soon, which elsewhere costs far more than who."""
-    if board.rules.gravity:
-        return True
-    return is_solvable(board.rules) and len(board.legal_moves) <= _MOST_FREE_CELLS
+    return (board.rules.gravity and has_prover(board.rules)) or not may_take_long(board)
 
 
 def may_take_long(board: Board) -> bool:
     """Return whether a search may well use up its time limit."""
-    return not board.is_over and sum(mark is None for mark in board) > _MOST_FREE_CELLS
+    if board.is_over or board.rules is STANDARD:
+        return False
+    from ttt.solver.search import has_in_play_at_most
+
+    return not has_in_play_at_most(_FEW_CELLS, board)
 
 
 def analyze(
-    board: Board, *, time_limit: float | None = None, threads: int = 1, memory: int | None = None
+    board: Board,
+    *,
+    time_limit: float | None = None,
+    threads: int = 1,
+    memory: int | None = None,
+    cancel: "Event | None" = None,
 ) -> dict[int, Outcome]:
-    """Return the `Outcome` of each legal move under best play.
-
-    Raises `TimeoutError` after `time_limit` seconds, which 3×3 never takes, and `ValueError`
-    beyond 64 cells. `threads` and `memory` are as in `ttt.prove`.
+    """Return the `Outcome` of each legal move under best play. The arguments are as in `solve`.
 
     >>> analyze(Board.parse("XOX/.O./X.."))[3]
     Outcome(winner=Player.O, plies=3)
     """
-    solver = _exact_solver(board, "analyze", "ttt.values", time_limit, memory, threads)
-    return with_html(board, solver.outcomes(board))
+    searcher = _searcher(board, "ttt.values", time_limit, threads, memory, cancel)
+    return with_html(board, searcher.outcomes(board) if searcher else _tables.outcomes(board))
 
 
 def solve(
-    board: Board, *, time_limit: float | None = None, threads: int = 1, memory: int | None = None
+    board: Board,
+    *,
+    time_limit: float | None = None,
+    threads: int = 1,
+    memory: int | None = None,
+    cancel: "Event | None" = None,
 ) -> Solution:
     """Return who wins with best play, how soon, and by which moves.
 
-    Raises `TimeoutError` after `time_limit` seconds, which 3×3 never takes, and `ValueError`
-    beyond 64 cells. `threads` and `memory` are as in `ttt.prove`.
+    Raises `TimeoutError` after `time_limit` seconds, or once `cancel` is set. The usual 3×3 game is
+    always answered. With neither of them, and more than 64 cells in play, it looks only for a short
+    win, and raises `ValueError` if it finds none. `threads` and `memory` are as in `ttt.prove`.
 
     >>> solve(Board.parse("XO./.../..."))
     Solution(winner=Player.X, plies=5, best_moves=(3, 4, 6))
     """
-    has_defaults = time_limit is None and memory is None and type(threads) is int and threads == 1
+    has_no_limits = time_limit is None and memory is None and cancel is None
+    has_defaults = has_no_limits and type(threads) is int and threads == 1
     if has_defaults and (known := _solutions.get(as_board(board))):
         return known
-    solver = _exact_solver(board, "solve", "ttt.prove", time_limit, memory, threads)
-    winner, plies, best_moves = solver.solution(board)
+    if not (searcher := _searcher(board, "ttt.prove", time_limit, threads, memory, cancel)):
+        return _tables.solution(board)
+    winner, plies, best_moves = searcher.solution(board)
     return Solution(winner, plies, tuple(best_moves))
 
 
@@ -73,29 +88,41 @@ def best_move(board: Board, *, time_limit: float | None = None) -> int:
             return _best_moves[board]
         except (KeyError, TypeError):
             pass
-    solver = _exact_solver(
-        require_unfinished(board), "best_move", "ttt.agents.engine()", time_limit
-    )
-    _, _, best_moves = solver.solution(board)
-    return next(iter(best_moves))
+    if not (searcher := _searcher(require_unfinished(board), "ttt.agents.engine()", time_limit)):
+        return _tables.solution(board).best_moves[0]
+    _, _, best_moves = searcher.solution(board)
+    return next(best_moves)
 
 
-def _exact_solver(
+def _searcher(
     board: Board,
-    name: str,
     instead: str,
     time_limit: float | None,
-    memory: int | None = None,
     threads: int = 1,
-) -> "Tables | Searcher":
-    require_solvable(as_board(board).rules, name, instead)
-    check = _clock(time_limit)
-    return solver_for(board.rules, check, *checked_limits(memory, threads), exact=True)
-
-
-def _clock(time_limit: float | None) -> Check:
-    if time_limit is None:
-        return lambda: None
+    memory: int | None = None,
+    cancel: "Event | None" = None,
+) -> "Searcher | None":
+    """Check the arguments, and return a search unless the tables of 3×3 have the answer."""
+    rules, limits = as_board(board).rules, checked_limits(memory, threads)
+    if rules is STANDARD and time_limit is None and cancel is None:
+        return None
     from ttt._runtime.control import Deadline  # keeps `import ttt` quick
 
-    return Deadline(time_limit).check
+    deadline = Deadline(time_limit, cancel)
+    if rules is STANDARD:
+        return None
+    from ttt.solver.search import MOST_IN_PLAY, has_in_play_at_most
+
+    if deadline.is_set or cancel is not None or has_in_play_at_most(MOST_IN_PLAY, board):
+        return solver_for(rules, deadline.check, *limits)
+
+    def refuse_a_long_search() -> None:
+        if searcher.has_given_up or searcher.nodes > _NODES_ON_A_HUGE_BOARD:
+            raise ValueError(
+                f"with more than {MOST_IN_PLAY} cells in play and no short win, a search of this "
+                f"{rules.rows}x{rules.cols} board may never end; "
+                f"give a time limit, or use {instead}"
+            )
+
+    searcher = solver_for(rules, refuse_a_long_search, *limits)
+    return searcher

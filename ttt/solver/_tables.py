@@ -1,11 +1,9 @@
 """Perfect play on 3×3, from the score of every position."""
 
-from collections.abc import Iterable
 from functools import cache
 
 from ttt.backends.chosen import bulk
 from ttt.board import Board, x_first_state
-from ttt.player import Player
 from ttt.solver.results import Outcome, Solution, solution_from
 
 _scores = cache(bulk.scores)
@@ -15,18 +13,16 @@ solutions: dict[Board, Solution] = {}
 best_moves: dict[Board, int] = {}
 
 
-class Tables:
-    """Answers as a `Searcher` does."""
+def outcomes(board: Board) -> dict[int, Outcome]:
+    return {move: _looked_up(board, move) for move in board.legal_moves}
 
-    def outcomes(self, board: Board) -> dict[int, Outcome]:
-        return {move: _looked_up(board, move) for move in board.legal_moves}
 
-    def solution(self, board: Board) -> tuple[Player | None, int, Iterable[int]]:
-        if board not in solutions:
-            solutions[board] = found = solution_from(board, self.outcomes(board))
-            if found.best_moves:
-                best_moves[board] = found.best_moves[0]
-        return solutions[board]
+def solution(board: Board) -> Solution:
+    if board not in solutions:
+        solutions[board] = found = solution_from(board, outcomes(board))
+        if found.best_moves:
+            best_moves[board] = found.best_moves[0]
+    return solutions[board]
 
 
 def _looked_up(board: Board, move: int) -> Outcome:

@@ -1,18 +1,16 @@
-"""Which solver serves which rules. Each search loads when it is first needed."""
+"""Which search serves which rules. Each one loads when it is first needed."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal, overload
+from typing import TYPE_CHECKING
 
 from ttt._runtime.checks import at_least
-from ttt.backends.fast_paths import is_solvable
-from ttt.rules import STANDARD, Rules
-from ttt.solver._tables import Tables
+from ttt.backends import active, chosen
+from ttt.backends.fast_paths import FastPath, serves
+from ttt.rules import Rules
 
 if TYPE_CHECKING:
-    from ttt.solver._threats import ThreatSearcher
+    from ttt.solver.engine_searches import Search
     from ttt.solver.search import Searcher
-
-Check = Callable[[], None]  # is called between slices of a search, and stops it by raising
 
 LEAST_MEMORY = 64 << 10
 
@@ -22,28 +20,42 @@ def checked_limits(memory: int | None, threads: int) -> tuple[int | None, int]:
     return None if memory is None else at_least(LEAST_MEMORY, memory, "memory in bytes"), threads
 
 
-@overload
-def solver_for(
-    rules: Rules, check: Check, memory: int | None = None, threads: int = 1
-) -> "Searcher | ThreatSearcher": ...
-@overload
-def solver_for(
-    rules: Rules, check: Check, memory: int | None = None, threads: int = 1, *, exact: Literal[True]
-) -> "Tables | Searcher": ...
-def solver_for(
-    rules: Rules, check: Check, memory: int | None = None, threads: int = 1, *, exact: bool = False
-) -> "Tables | Searcher | ThreatSearcher":
-    """Return a search for who wins or, if `exact`, on solvable rules, what tells how soon too."""
-    if exact and rules is STANDARD:
-        return Tables()
-    if rules.gravity:
-        from ttt.solver.search import GravitySearcher
+def in_c(path: FastPath, rules: Rules) -> bool:
+    return serves(path, rules) and active() == "c"
 
-        return GravitySearcher(check, memory, threads)
-    if is_solvable(rules):
-        from ttt.solver.search import Searcher
 
-        return Searcher(check, memory, threads)
-    from ttt.solver._threats import ThreatSearcher
+def has_prover(rules: Rules) -> bool:
+    """Return whether a backend's prover or Connect Four solver serves the rules."""
+    # The Python backend keeps a prover only for the games that have certificates.
+    return in_c("prover", rules) or in_c("connect4", rules) or serves("certifier", rules)
 
-    return ThreatSearcher(check, memory)
+
+def solver_for(
+    rules: Rules, check: Callable[[], None], memory: int | None = None, threads: int = 1
+) -> "Searcher":
+    """Return an exact search. It calls `check` between slices of work, which may raise to stop."""
+    if has_prover(rules):
+        from ttt.solver.provers import GravitySearcher, ProofNumberSearcher
+
+        return (GravitySearcher if rules.gravity else ProofNumberSearcher)(check, memory, threads)
+
+    from ttt.solver.general import GeneralSearcher, ThreatSearcher
+
+    return (ThreatSearcher if in_c("engine", rules) else GeneralSearcher)(check, memory, threads)
+
+
+def engine_search_for(rules: Rules, memory: int) -> "Search":
+    """Return a search that ranks moves, for one thread at a time. In C it keeps a table."""
+    from ttt.solver.engine_searches import alpha_beta, monte_carlo, on_boards
+    from ttt.solver.lines import is_won_by_lines
+
+    if in_c("engine", rules):
+        return on_boards(chosen.engine.new_search(rules, memory))
+    return alpha_beta if is_won_by_lines(rules) else monte_carlo
+
+
+def engine_nodes_per_millisecond(rules: Rules) -> int:
+    """Return roughly how fast that search is, for budgets that must not depend on the clock."""
+    from ttt.solver import engine_searches
+
+    return (chosen.engine if in_c("engine", rules) else engine_searches).NODES_PER_MILLISECOND  # type: ignore[no-any-return]

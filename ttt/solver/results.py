@@ -9,7 +9,8 @@ from ttt.player import Player
 class Outcome(NamedTuple):
     """Where one move leads: the `winner` (``None`` for a draw), in `plies`, that move counted.
 
-    Outcomes order as the mover prefers them: a slower loss, a draw, then a quicker win.
+    Outcomes order as the mover prefers them: a quick loss, a slower one, a draw of any length, a
+    slow win, and then a quicker one.
     """
 
     winner: Player | None
@@ -18,7 +19,7 @@ class Outcome(NamedTuple):
     @property
     def value(self) -> int:
         """+1 if the mover wins, 0 for a draw and -1 if the mover loses."""
-        # The winner makes the last move, and the odd plies are the mover's.
+        # Here the winner makes the last move, and the odd plies are the mover's.
         return 0 if self.winner is None else 1 if self.plies % 2 else -1
 
     def __lt__(self, other: object) -> bool:
@@ -34,12 +35,34 @@ class Outcome(NamedTuple):
         return _merit(self) >= _merit(other) if isinstance(other, Outcome) else NotImplemented
 
 
+class _LoserMovesLast(Outcome):
+    """An outcome whose `value` is not the one that its plies suggest. It is the same tuple."""
+
+    __slots__ = ()
+
+    @property
+    def value(self) -> int:
+        return -super().value
+
+    def __repr__(self) -> str:
+        return repr(Outcome(*self))
+
+
+def outcome_for(mover: Player, winner: Player | None, plies: int) -> Outcome:
+    outcome = Outcome(winner, plies)
+    return outcome if outcome.value == result_for(mover, winner) else _LoserMovesLast(*outcome)
+
+
 def _merit(outcome: Outcome) -> tuple[int, int]:
     return outcome.value, -outcome.value * outcome.plies
 
 
 class Solution(NamedTuple):
-    """The `winner` (``None`` for a draw), the `plies` left, and the `best_moves` that give both."""
+    """The `winner` (``None`` for a draw), the `plies` left, and the `best_moves` that give both.
+
+    Every move that keeps a draw is a best move. Where drawn games differ in length, `plies` is the
+    length of the one in which both sides always make their lowest best move.
+    """
 
     winner: Player | None
     plies: int
@@ -76,7 +99,7 @@ def with_html(board: Board, results: dict[int, _Result]) -> dict[int, _Result]:
 
 def solution_from(board: Board, outcomes: dict[int, Outcome]) -> Solution:
     best = max(outcomes.values(), default=Outcome(board.winner, 0))
-    return Solution(*best, tuple(move for move, outcome in outcomes.items() if outcome == best))
+    return Solution(*best, tuple(move for move, outcome in outcomes.items() if outcome >= best))
 
 
 def result_for(player: Player, winner: Player | None) -> int:

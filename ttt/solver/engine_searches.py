@@ -1,0 +1,214 @@
+"""The general engine's two ways to rank moves where no proof is to be had.
+
+Alpha-beta serves games that are won by lines, since those give it an estimate. Monte Carlo tree
+search serves the others, and needs to know nothing of a game.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from random import Random
+from typing import TypeAlias
+
+from ttt.backends.common import LOGIT, PROVED, WIN, CellSearch, NodeCallback, SearchResult
+from ttt.board import Board, cells_of
+from ttt.player import Player
+from ttt.rules import cell_for_move
+from ttt.solver.lines import OpenLines
+from ttt.solver.search import free_cells
+
+NODES_PER_MILLISECOND = 40
+
+# Takes an unfinished board, a seed that breaks ties, and what tells it how long to go on.
+Search: TypeAlias = Callable[[Board, int, NodeCallback], SearchResult]
+
+_WIDTH = 7  # the moves that alpha-beta tries in a position, unless all of them lose
+_FOURS_PAST_HORIZON = 4
+_DEEPEST = 64  # plies, which keeps alpha-beta far from Python's limit on recursion
+_HIGHEST_ESTIMATE = 4000
+
+_EXPLORATION = 0.25
+_RAVE_VISITS = 50  # after so many visits, a move's own results count as much as its others
+_MOST_TREE_MOVES = 300_000  # which holds the tree to about 40 MiB
+
+
+def on_boards(search: CellSearch) -> Search:
+    """Adapt a search in C, which takes the cells and the mover."""
+    return lambda board, seed, allowance: search(cells_of(board), board.turn, seed, allowance)
+
+
+def alpha_beta(board: Board, seed: int, allowance: NodeCallback) -> SearchResult:
+    return _AlphaBeta(allowance).deepen(OpenLines.of(board), Random(seed))
+
+
+def monte_carlo(board: Board, seed: int, allowance: NodeCallback) -> SearchResult:
+    return _MonteCarlo(allowance).grow(board, Random(seed))
+
+
+class _Stopped(Exception):
+    """The allowance has ended."""
+
+
+class _Counted:
+    """A search that counts the boards that it makes, and asks its allowance for more."""
+
+    def __init__(self, allowance: NodeCallback) -> None:
+        self._allowance = allowance
+        self._nodes = self._allowed_nodes = self._score = 0
+
+    def _play(self, board: Board, move: int) -> Board:
+        if self._nodes >= self._allowed_nodes:
+            if not (more := self._allowance(self._nodes, self._score)):
+                raise _Stopped
+            self._allowed_nodes = self._nodes + more
+        self._nodes += 1
+        return board.play(move)
+
+
+class _AlphaBeta(_Counted):
+    """Its wins and losses are proofs: it skips moves only once it has one not known to lose."""
+
+    def deepen(self, root: OpenLines, random: Random) -> SearchResult:
+        if wins := root.winning_moves():
+            return SearchResult(WIN - 1, wins[:1], wins[:1], 0)
+        ranking = list(root.forced_blocks()[:1] or root.defences() or root.board.legal_moves)
+        random.shuffle(ranking)
+        ranking = root.by_urgency(ranking)
+        self._score, line = _estimate(root), ranking[:1]
+        with suppress(_Stopped):
+            for depth in range(1, min(free_cells(root.board), _DEEPEST) + 1):
+                self._score, line = self._best_of(root, ranking, -WIN, WIN, depth, 0)
+                ranking.sort(key=lambda move: move != line[0])
+                if abs(self._score) > PROVED:
+                    break
+        return SearchResult(self._score, ranking, line, self._nodes)
+
+    def _search(
+        self, lines: OpenLines, alpha: int, beta: int, depth: int, ply: int
+    ) -> tuple[int, list[int]]:
+        if wins := lines.winning_moves():
+            return WIN - ply - 1, wins[:1]
+        if ply >= _DEEPEST:
+            return _estimate(lines), []
+        if blocks := lines.forced_blocks():
+            if len(blocks) > 1:
+                return ply + 2 - WIN, []
+            return self._after(lines, blocks[0], alpha, beta, depth, ply)  # which costs no depth
+        if (fork := lines.winning_fork()) is not None:
+            return WIN - ply - 3, [fork]
+        if depth <= 0:
+            return self._follow_fours(lines, beta, depth, ply)
+        return self._best_of(lines, lines.by_urgency(lines.defences()), alpha, beta, depth, ply)
+
+    def _best_of(
+        self, lines: OpenLines, moves: Sequence[int], alpha: int, beta: int, depth: int, ply: int
+    ) -> tuple[int, list[int]]:
+        best, best_line = ply + 1 - WIN, list(moves[:1])
+        for rank, move in enumerate(moves):
+            score, line = self._after(lines, move, max(alpha, best), beta, depth - 1, ply)
+            if score > best:
+                best, best_line = score, line
+            if best >= beta or best > PROVED or (rank + 1 >= _WIDTH and best > -PROVED):
+                break
+        return best, best_line
+
+    def _follow_fours(
+        self, lines: OpenLines, beta: int, depth: int, ply: int
+    ) -> tuple[int, list[int]]:
+        estimate = _estimate(lines)
+        if estimate < beta and depth > -_FOURS_PAST_HORIZON:
+            for move in sorted(lines.fours()):
+                score, line = self._after(lines, move, PROVED, PROVED + 1, depth - 1, ply)
+                if score > PROVED:
+                    return score, line
+        return estimate, []
+
+    def _after(
+        self, lines: OpenLines, move: int, alpha: int, beta: int, depth: int, ply: int
+    ) -> tuple[int, list[int]]:
+        board = lines.board
+        if (after := self._play(board, move)).is_over:
+            return 0, [move]  # a draw, since a win was seen before any move was tried
+        following = lines.after(cell_for_move(board.rules, board.state, move), after)
+        score, line = self._search(following, -beta, -alpha, depth, ply + 1)
+        return -score, [move, *line]
+
+
+def _estimate(lines: OpenLines) -> int:
+    return max(-_HIGHEST_ESTIMATE, min(lines.estimate(), _HIGHEST_ESTIMATE))
+
+
+class _Node:
+    """The games in which a move was made, and the mover's points from them: 1 for each win."""
+
+    __slots__ = ("games", "later_games", "later_points", "points", "replies")
+
+    def __init__(self) -> None:
+        self.games, self.points = 0, 0.0
+        # Rapid action value estimation (RAVE) also counts the games in which it was made later.
+        self.later_games, self.later_points = 2, 1.0
+        self.replies: dict[int, _Node] = {}
+
+    def promise(self, log_games: float) -> float:
+        trust = self.games / (self.games + _RAVE_VISITS)
+        own, later = (self.points + 0.5) / (self.games + 1), self.later_points / self.later_games
+        curiosity = _EXPLORATION * math.sqrt(log_games / (self.games + 1))
+        return trust * own + (1 - trust) * later + curiosity
+
+
+class _MonteCarlo(_Counted):
+    """Plays random games, and more of them after the moves that have done well. Proves nothing."""
+
+    def grow(self, board: Board, random: Random) -> SearchResult:
+        self._random, self._room = random, _MOST_TREE_MOVES
+        self._expand(root := _Node(), board)
+        with suppress(_Stopped):
+            while True:
+                self._simulate(root, board)
+        ranking, line, node = _by_merit(root), list[int](), root
+        best = root.replies[ranking[0]]
+        while node.replies and (node.games or not line):
+            line.append(_by_merit(node)[0])
+            node = node.replies[line[-1]]
+        odds = (best.points + 2) / (best.games - best.points + 2)
+        return SearchResult(round(LOGIT * math.log(odds)), ranking, line, self._nodes)
+
+    def _expand(self, node: _Node, board: Board) -> None:
+        moves = self._random.sample(board.legal_moves, len(board.legal_moves))
+        node.replies = {move: _Node() for move in moves}
+        self._room -= len(moves)
+
+    def _simulate(self, root: _Node, board: Board) -> None:
+        # Step 1: follow the most promising moves, and add to the tree where it was left before.
+        path, moves, first = [root], [], board.turn
+        while (node := path[-1]).replies:
+            log_games = math.log(node.games + 1)
+            moves.append(max(node.replies, key=lambda m: node.replies[m].promise(log_games)))
+            board = self._play(board, moves[-1])
+            path.append(node := node.replies[moves[-1]])
+            if node.games and not node.replies and self._room > 0:
+                self._expand(node, board)
+
+        # Step 2: play to the end at random.
+        while not board.is_over:
+            moves.append(self._random.choice(board.legal_moves))
+            board = self._play(board, moves[-1])
+
+        # Step 3: credit the result to each move of the tree that its player made, then or later.
+        points = _points_of(first, board)
+        for ply, node in enumerate(path):
+            node.games += 1
+            node.points += 1 - points
+            for move in node.replies.keys() & moves[ply::2]:
+                node.replies[move].later_games += 1
+                node.replies[move].later_points += points
+            points = 1 - points
+
+
+def _by_merit(node: _Node) -> list[int]:
+    replies = node.replies
+    return sorted(replies, key=lambda move: (-replies[move].games, -replies[move].promise(0)))
+
+
+def _points_of(player: Player, end: Board) -> float:
+    return 0.5 if end.winner is None else float(end.winner is player)

@@ -1,0 +1,188 @@
+"""What the lines tell a search, in a game that the owner of a full line wins.
+
+A line is *open* for a player while no mark spoils it: none of the opponent's in it and, under
+`exactly`, none of the player's own just beyond an end. The names are gomoku's, for any `k`: a
+*four* is a move that leaves an open line lacking one mark, and a *fork* is a four that can be
+completed on two cells. Nothing here supposes that a mark helps its owner.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from ttt.board import Board, cells_of
+from ttt.referee import line_index
+from ttt.rules import Rules, cell_for_move, overrides
+
+_WORTH = (60, 30, 8, 1)  # of an open line that lacks one mark, two, three, or more
+_URGENCY_FALL = 4  # for each mark that a line lacks
+_URGENT_LAYERS = 5
+
+
+def is_won_by_lines(rules: Rules) -> bool:
+    return not overrides(rules, "winner") and not (rules.exactly and overrides(rules, "lines"))
+
+
+class _LineBits:
+    """Holds a player's open lines in one integer, so that a move costs a few operations.
+
+    The integer has layers with a bit for each line. Layer n has the lines that lack n + 1 marks.
+    """
+
+    def __init__(self, rules: Rules) -> None:
+        self.lines = lines = line_index(rules).lines
+        self.width = max(len(lines), 1)
+        self.one_layer = (1 << self.width) - 1
+        self.allows_any_move = not overrides(rules, "legal_moves")
+        self.allows_any_cell = self.allows_any_move and not rules.gravity
+
+        self.unmarked = 0
+        self.through, beside = [0] * rules.cell_count, [0] * rules.cell_count
+        by_head = {line[:-1]: number for number, line in enumerate(lines) if rules.exactly}
+        for number, line in enumerate(lines):
+            self.unmarked |= 1 << (len(line) - 1) * self.width + number
+            for cell in line:
+                self.through[cell] |= 1 << number
+            if (following := by_head.get(line[1:])) is not None:
+                beside[line[0]] |= 1 << following
+                beside[lines[following][-1]] |= 1 << number
+
+        depth = max(map(len, lines), default=0)
+        self.through_in_layers = [self._in_layers(bits, depth) for bits in self.through]
+        self.beside_in_layers = [self._in_layers(bits, depth) for bits in beside]
+
+    def _in_layers(self, bits: int, depth: int) -> int:
+        return sum(bits << layer * self.width for layer in range(depth)) if bits else 0
+
+    def mark(self, own: int, other: int, cell: int) -> tuple[int, int]:
+        """Return both players' open lines after the first has marked a cell."""
+        through = self.through_in_layers[cell]
+        advanced = own & through
+        own ^= advanced | own & self.beside_in_layers[cell]
+        return own | advanced >> self.width, other ^ other & through
+
+    def layers(self, bits: int) -> Iterator[int]:
+        while bits:
+            yield bits & self.one_layer
+            bits >>= self.width
+
+
+_line_bits = lru_cache(8)(_LineBits)
+
+
+class OpenLines:
+    """An unfinished `board`, with the lines that are open for the mover and for the opponent."""
+
+    __slots__ = ("_bits", "board", "mine", "theirs")
+
+    def __init__(self, bits: _LineBits, board: Board, mine: int, theirs: int) -> None:
+        self._bits, self.board, self.mine, self.theirs = bits, board, mine, theirs
+
+    @classmethod
+    def of(cls, board: Board) -> "OpenLines":
+        bits = _line_bits(board.rules)
+        mine = theirs = bits.unmarked
+        for cell, mark in enumerate(cells_of(board)):
+            if mark == board.turn:
+                mine, theirs = bits.mark(mine, theirs, cell)
+            elif mark:
+                theirs, mine = bits.mark(theirs, mine, cell)
+        return cls(bits, board, mine, theirs)
+
+    def after(self, cell: int, board: Board) -> "OpenLines":
+        """Return the lines of the board that follows when the mover fills this cell."""
+        theirs, mine = self._bits.mark(self.mine, self.theirs, cell)
+        return OpenLines(self._bits, board, mine, theirs)
+
+    def winning_moves(self) -> list[int]:
+        return self._completions(self.mine)
+
+    def forced_blocks(self) -> list[int]:
+        """Return the moves by which the opponent would win next, if the rules are sure to allow."""
+        return self._completions(self.theirs) if self._bits.allows_any_move else []
+
+    def winning_fork(self) -> int | None:
+        """Return a move that wins in three plies, given that neither side can win in one."""
+        return min(self._forks(self.mine), default=None)
+
+    def fours(self) -> set[int]:
+        """Return the fours, if they force the reply."""
+        if not self._bits.allows_any_cell:
+            return set()
+        return {cell for gap in self._gaps(self.mine >> self._bits.width) for cell in gap}
+
+    def defences(self) -> Sequence[int]:
+        """Return the legal moves, less those that lose to a fork in four plies."""
+        stops = [{move, *cells} for move, cells in self._forks(self.theirs).items()]
+        return sorted(set.intersection(*stops) | self.fours()) if stops else self.board.legal_moves
+
+    def fewest_moves_to_win(self, lines: int) -> float:
+        """Return at least how many moves the owner of these lines needs, if one is not enough."""
+        if not lines:
+            return float("inf")
+        return ((lines & -lines).bit_length() - 1) // self._bits.width + 1
+
+    def potential(self, lines: int) -> float:
+        """Return the sum of Erdős and Selfridge: 1 for each line, halved for each mark it lacks."""
+        if not self._bits.allows_any_cell:
+            return float("inf")
+        layers = enumerate(self._bits.layers(lines), 1)
+        return sum(layer.bit_count() / (1 << lacking) for lacking, layer in layers)
+
+    def heaviest_cell(self, lines: int) -> tuple[float, int]:
+        """Return the largest part of the `potential` that goes through one cell, and the cell."""
+        through = self._bits.through_in_layers
+        return max((self.potential(lines & through[cell]), cell) for cell in self.board.legal_moves)
+
+    def by_urgency(self, moves: Sequence[int]) -> list[int]:
+        """Sort moves by what the open lines through their cells are worth to both sides."""
+        rules, state, bits = self.board.rules, self.board.state, self._bits
+        cells = [cell_for_move(rules, state, move) for move in moves] if rules.gravity else moves
+        throughs = [bits.through[cell] for cell in cells]
+        urgencies = [0] * len(moves)
+        layers = filter(None, bits.layers(self.mine | self.theirs))
+        for _, layer in zip(range(_URGENT_LAYERS), layers, strict=False):
+            urgencies = [
+                urgency * _URGENCY_FALL - (layer & through).bit_count()
+                for urgency, through in zip(urgencies, throughs, strict=True)
+            ]
+        return [moves[place] for place in sorted(range(len(moves)), key=urgencies.__getitem__)]
+
+    def estimate(self) -> int:
+        """Return the mover's score. Its own lines count for more, as it can add to them first."""
+        return 3 * self._worth(self.mine) - 2 * self._worth(self.theirs)
+
+    def _worth(self, lines: int) -> int:
+        bits, worth = self._bits, 0
+        lines ^= lines & bits.unmarked
+        for value in _WORTH[:-1]:
+            worth += value * (lines & bits.one_layer).bit_count()
+            lines >>= bits.width
+        return worth + _WORTH[-1] * lines.bit_count()
+
+    def _gaps(self, lines: int) -> Iterator[list[int]]:
+        """Yield the free cells of each line in the lowest layer."""
+        state, layer = self.board.state, lines & self._bits.one_layer
+        while layer:
+            number = layer.bit_length() - 1
+            layer ^= 1 << number
+            yield [cell for cell in self._bits.lines[number] if not state >> 2 * cell & 3]
+
+    def _completions(self, lines: int) -> list[int]:
+        """Return the legal moves whose cells complete one of these lines."""
+        if not lines & self._bits.one_layer:
+            return []
+        board, cells = self.board, {cell for (cell,) in self._gaps(lines)}
+        moves = {cell % board.rules.move_count for cell in cells}.intersection(board.legal_moves)
+        return sorted(move for move in moves if board.cell_of(move) in cells)
+
+    def _forks(self, lines: int) -> dict[int, set[int]]:
+        """Return each fork, with the cells on which it could be completed."""
+        lines = lines >> self._bits.width & self._bits.one_layer
+        if not self._bits.allows_any_cell or lines.bit_count() < 2:
+            return {}
+        partners = defaultdict(set)
+        for one, other in self._gaps(lines):
+            partners[one].add(other)
+            partners[other].add(one)
+        return {move: cells for move, cells in partners.items() if len(cells) > 1}

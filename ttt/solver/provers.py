@@ -1,0 +1,122 @@
+"""The searchers that put their questions to a backend's prover, or to its Connect Four solver."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from itertools import count
+from typing import Protocol
+
+from ttt._runtime.control import checkpoint
+from ttt.backends import chosen
+from ttt.backends.common import Buffer
+from ttt.backends.threads import usable_cores
+from ttt.board import Board, cells_of
+from ttt.player import Player
+from ttt.rules import Rules, central_move
+from ttt.solver.search import Result, Searcher, SearchPaused, free_cells
+
+_QUICK_PLIES = 6  # under gravity, such a win is found or ruled out at almost no cost
+
+# For each player, turns a board's cells into the binary digits of its marks.
+_DIGITS = {
+    Player.X: bytes.maketrans(b"\0\1\2", b"010"),
+    Player.O: bytes.maketrans(b"\0\1\2", b"001"),
+}
+
+
+class Prover(Protocol):
+    """What is asked of a backend. ``backends/python/_prover.py`` says what each method does."""
+
+    @property
+    def nodes(self) -> int: ...
+    @property
+    def move(self) -> int | None: ...
+    def search(
+        self, mine: int, theirs: int, attacking: bool, within: int
+    ) -> Generator[None, None, None]: ...
+    def label(self, cells: Buffer, results: Buffer) -> Iterator[None]: ...
+    def close(self) -> None: ...
+
+
+class BackendSearcher(Searcher):
+    """For games of at most 64 cells, in which the winner makes the last move."""
+
+    prover: Prover | None = None  # made for the first question
+
+    def new_prover(self, rules: Rules) -> Prover:
+        raise NotImplementedError
+
+    def winning_move(self, board: Board, within: int | None = None) -> int | None:
+        return self._ask(board, True, len(board) if within is None else (within + 1) // 2)
+
+    def saving_move(self, board: Board, within: int | None = None) -> int | None:
+        if within == 1:
+            return board.legal_moves[0]
+        return self._ask(board, False, len(board) if within is None else within // 2)
+
+    def close(self) -> None:
+        if self.prover:
+            self.prover.close()
+            self.prover = None
+
+    def _usable_threads(self) -> int:
+        return min(self._threads, usable_cores()) if self._threads > 1 else 1
+
+    def _ask(self, board: Board, attacking: bool, attackers_moves: int) -> int | None:
+        self._report(self.nodes)
+        if self.prover is None:
+            self.prover = self.new_prover(board.rules)
+        mine, theirs = bitboards(board, board.turn)
+
+        nodes_before = self.nodes - self.prover.nodes
+        try:
+            with closing(self.prover.search(mine, theirs, attacking, attackers_moves)) as slices:
+                for _ in slices:
+                    self._report(nodes_before + self.prover.nodes)
+            self.nodes = nodes_before + self.prover.nodes
+            checkpoint(self.nodes)
+        except SearchPaused:
+            raise
+        except BaseException:
+            self.close()
+            raise
+        return self.prover.move
+
+
+class ProofNumberSearcher(BackendSearcher):
+    """For games in which an extra mark never harms its owner."""
+
+    def new_prover(self, rules: Rules) -> Prover:
+        return chosen.prover.Prover(rules, self._memory, self._usable_threads())
+
+    def verdict(self, board: Board) -> Result:
+        if board.state:
+            return super().verdict(board)
+        # Strategy stealing: if whoever begins cannot win, nor can the opponent, a mark behind.
+        move = self.winning_move(board)
+        return (None, central_move(board.rules)) if move is None else (board.turn, move)
+
+    def _plies_to_win(self, board: Board, winner: Player) -> int:
+        endings = count(1 if winner is board.turn else 2, 2)
+        return next(plies for plies in endings if self._wins_within(board, winner, plies))
+
+
+class GravitySearcher(BackendSearcher):
+    def new_prover(self, rules: Rules) -> Prover:
+        return chosen.connect4.Solver(rules, self._memory, self._usable_threads())
+
+    def _plies_to_win(self, board: Board, winner: Player) -> int:
+        """Count down, since most wins come as the board fills up, and the table helps that way."""
+        endings = list(range(1 if winner is board.turn else 2, free_cells(board) + 1, 2))
+        while len(endings) > 1 and endings[0] <= _QUICK_PLIES:
+            if self._wins_within(board, winner, endings[0]):
+                return endings[0]
+            del endings[0]
+        while len(endings) > 1 and self._wins_within(board, winner, endings[-2]):
+            endings.pop()
+        return endings[-1]
+
+
+def bitboards(board: Board, player: Player) -> tuple[int, int]:
+    """Return the player's marks and the other's, with bit i for cell i."""
+    cells = cells_of(board)[::-1]
+    return int(cells.translate(_DIGITS[player]), 2), int(cells.translate(_DIGITS[player.other]), 2)
