@@ -11,11 +11,9 @@ from hypothesis import strategies as st
 from plain_gravity import plain_outcomes, random_position
 from strategies import gravity_rules
 
-import ttt.solver.search
 from ttt import Board, Player, Rules, agents, analyze, batch, best_move, prove, solve, values
 from ttt._runtime.control import watching
-from ttt.backends.c import _connect4 as in_c
-from ttt.backends.python import _connect4 as in_python
+from ttt.solver.general import GeneralSearcher
 
 X, O = Player.X, Player.O
 CONNECT_FOUR = Rules(6, 7, gravity=True)
@@ -72,16 +70,11 @@ def test_endgames_of_any_rules(rules, free_cells, seed):
 
 
 @pytest.mark.c_only
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(gravity_rules(most_k=5), st.integers(0, 999))
-def test_c_agrees_with_its_twin(rules, seed):
+def test_c_agrees_with_the_general_search(rules, seed):
     if board := random_position(rules, 14, Random(seed)):
-        answers = []
-        for side in in_c, in_python:
-            with pytest.MonkeyPatch.context() as patch:
-                patch.setattr(ttt.solver.search, "connect4", side)
-                answers.append(analyze(board))
-        assert answers[0] == answers[1]
+        assert analyze(board) == GeneralSearcher(lambda: None).outcomes(board)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from plain_search import endgames
 
 from ttt import Board, Player, Rules, positions, solve
 from ttt._runtime.control import Deadline, watching
-from ttt.proof import label
+from ttt.proof.bulk import label
 
 
 def labels(rules, boards, time_limit=None):

@@ -11,7 +11,7 @@ from plain_search import (
 )
 
 import ttt
-import ttt.solver.search
+import ttt.backends.chosen
 from ttt import Board, Player, Proof, Rules, prove
 from ttt.backends.c import _prover as c_search
 from ttt.backends.python import _prover as python_search
@@ -115,7 +115,7 @@ def test_c_agrees_with_its_twin(monkeypatch):
     boards = [random_position(rules, min(15, 2 * rules.rows + 4), random) for rules in SHAPES * 3]
     answers = []
     for side in (c_search, python_search):
-        monkeypatch.setattr(ttt.solver.search, "prover", side)
+        monkeypatch.setattr(ttt.backends.chosen, "prover", side)
         answers.append([(prove(board).winner, ttt.analyze(board)) for board in boards])
     assert answers[0] == answers[1]
 

@@ -6,25 +6,25 @@ from random import Random
 
 import pytest
 from plain_search import endgames, plain_outcomes, plain_solution, random_position
-from ttt.solver._threats import ThreatSearcher
 
-from ttt import Board, OutOfReachError, Player, Rules, agents, prove, values
+from ttt import Board, OutOfReachError, Player, Rules, agents, backends, prove, values
 from ttt._runtime.control import watching
-from ttt.backends.chosen import engine
 from ttt.backends.common import PROVED
-from ttt.board import cells_of
+from ttt.solver.choice import engine_nodes_per_millisecond, engine_search_for, solver_for
+from ttt.solver.general import GeneralSearcher, ThreatSearcher
 
 GOMOKU, EXACTLY_FIVE = Rules(15, 15), Rules(15, 15, exactly=True)
 
 
 def by_threats(board):
-    return ThreatSearcher(lambda: None).verdict(board)
+    kind = ThreatSearcher if backends.active() == "c" else GeneralSearcher
+    return kind(lambda: None).verdict(board)
 
 
 def by_alpha_beta(board):
     """Return the winner if it is proved, and the move."""
-    search = engine.new_search(board.rules, 1 << 16)
-    found = search(cells_of(board), board.turn, 0, lambda nodes, _: 8000 * (nodes < 8000))
+    search = engine_search_for(board.rules, 1 << 16)
+    found = search(board, 0, lambda nodes, _: 8000 * (nodes < 8000))
     winner = board.turn if found.score > 0 else board.turn.other
     return winner if abs(found.score) > PROVED else None, found.ranking[0]
 
@@ -93,7 +93,7 @@ def test_a_time_limit_is_used():
         pass
 
     def until_far_beyond_one_attempt(nodes):
-        if nodes > 64 * engine.NODES_PER_MILLISECOND:
+        if nodes > 64 * engine_nodes_per_millisecond(board.rules):
             raise Enough
 
     board = Board(Rules(3, 26, 5))
@@ -105,10 +105,10 @@ def test_a_time_limit_is_used():
 
 
 def test_the_next_attempt_tries_harder():
-    searcher, totals = ThreatSearcher(lambda: None), []
+    searcher, totals = solver_for(Rules(3, 26, 5), lambda: None), []
     for _ in range(2):
         with pytest.raises(OutOfReachError):
-            searcher.verdict(Board(Rules(3, 26, 5)))
+            searcher.attempt(Board(Rules(3, 26, 5)))
         totals.append(searcher.nodes)
     assert totals[1] - totals[0] > 2 * totals[0]
 

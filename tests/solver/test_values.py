@@ -79,8 +79,9 @@ def test_a_finished_board_has_no_values():
 @pytest.mark.parametrize(
     ("ask", "instead"), [(solve, "prove"), (analyze, "values"), (best_move, "engine")]
 )
-def test_beyond_64_cells_the_error_names_the_limit_and_another_way(ask, instead):
-    with pytest.raises(
-        ValueError, match=f"{ask.__name__} is for at most 64 cells.*5x13.*{instead}"
-    ):
-        ask(Board(Rules(5, 13)))
+def test_a_hopeless_search_is_refused_unless_it_has_a_limit(ask, instead):
+    board = Board(Rules(15, 15))
+    with pytest.raises(ValueError, match=f"more than 64 cells.*15x15.*time limit.*{instead}"):
+        ask(board)
+    with pytest.raises(TimeoutError):
+        ask(board, time_limit=0.01)

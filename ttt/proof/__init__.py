@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 from threading import Event
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ttt._runtime.control import Deadline
 from ttt.board import Board, as_board, completing_moves
@@ -186,7 +186,7 @@ def _natural_move(searcher: Searcher, board: Board, result: Result) -> int:
     return move
 
 
-def label(*arguments):  # type: ignore[no-untyped-def]
+def label(*arguments: Any) -> None:
     from ttt.proof.bulk import label
 
     return label(*arguments)
