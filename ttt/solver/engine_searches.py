@@ -71,7 +71,10 @@ class _AlphaBeta(_Counted):
     def deepen(self, root: OpenLines, random: Random) -> SearchResult:
         if wins := root.winning_moves():
             return SearchResult(WIN - 1, wins[:1], wins[:1], 0)
-        ranking = list(root.forced_blocks()[:1] or root.defences() or root.board.legal_moves)
+        blocks = root.forced_blocks()
+        if not blocks and (fork := root.winning_fork()) is not None:
+            return SearchResult(WIN - 3, [fork], [fork], 0)
+        ranking = list(blocks[:1] or root.defences() or root.board.legal_moves)
         random.shuffle(ranking)
         ranking = root.by_urgency(ranking)
         self._score, line = _estimate(root), ranking[:1]

@@ -9,6 +9,8 @@ completed on two cells. Nothing here supposes that a mark helps its owner.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import dropwhile, islice
+from operator import not_
 
 from ttt.board import Board, cells_of
 from ttt.referee import line_index
@@ -140,8 +142,7 @@ class OpenLines:
         cells = [cell_for_move(rules, state, move) for move in moves] if rules.gravity else moves
         throughs = [bits.through[cell] for cell in cells]
         urgencies = [0] * len(moves)
-        layers = filter(None, bits.layers(self.mine | self.theirs))
-        for _, layer in zip(range(_URGENT_LAYERS), layers, strict=False):
+        for layer in islice(dropwhile(not_, bits.layers(self.mine | self.theirs)), _URGENT_LAYERS):
             urgencies = [
                 urgency * _URGENCY_FALL - (layer & through).bit_count()
                 for urgency, through in zip(urgencies, throughs, strict=True)
