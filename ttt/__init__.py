@@ -48,6 +48,7 @@ __all__ = [
     "ai_move",
     "analyze",
     "audit",
+    "best_line",
     "best_move",
     "certify",
     "positions",
@@ -71,7 +72,7 @@ _LAZY = {
     "auditing": ("Audit", "Blunder", "Review", "Verdict", "audit", "puzzles", "review"),
     "checker": ("InvalidCertificateError",),
     "game": ("Game",),
-    "proof": ("Proof", "prove", "values"),
+    "proof": ("Proof", "best_line", "prove", "values"),
     "simulation": ("Standings", "Tally", "simulate", "tournament"),
 }
 
@@ -80,7 +81,7 @@ if TYPE_CHECKING:
     from ttt.auditing import Audit, Blunder, Review, Verdict, audit, puzzles, review
     from ttt.checker import InvalidCertificateError
     from ttt.game import Game
-    from ttt.proof import Proof, prove, values
+    from ttt.proof import Proof, best_line, prove, values
     from ttt.proof.certificates import certify, verify
     from ttt.simulation import Standings, Tally, simulate, tournament
 else:
