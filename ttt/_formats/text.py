@@ -44,9 +44,11 @@ class Text:
         detected = _detected(first)
         self.encoding = encoding or detected or "utf-8"  # a stray byte must cost only its row
         self.seems_binary = not (encoding or detected)
-        self._pieces = _decoded(chain([first], blocks), self.encoding)
+        self._is_raw = not (encoding or self.encoding.lower().startswith(("utf-16", "utf-32")))
+        self._blocks, self._top_blocks = chain([first], blocks), list[bytes]()
+        self._pieces = _decoded(self._remembered(), self.encoding)
         self.top = ""
-        self.has_ended = False
+        self.has_ended = self._is_past_top = False
         self._top_lines = _FEWEST_TOP_LINES
         self._document: list[Any] = []
 
@@ -82,7 +84,20 @@ class Text:
 
     def pieces(self) -> Iterator[str]:
         """Yield all the text from its start, as it arrives."""
+        self._is_past_top = True
         return chain([self.top], self._pieces)
+
+    def ascii_compatible_blocks(self) -> Iterator[bytes]:
+        """Yield the file's own bytes, or UTF-8 if its encoding was given or is UTF-16 or UTF-32."""
+        if self._is_raw:
+            return chain(self._top_blocks, self._blocks)
+        return (piece.encode(errors="replace") for piece in self.pieces())
+
+    def _remembered(self) -> Iterator[bytes]:
+        for block in self._blocks:
+            if not self._is_past_top:
+                self._top_blocks.append(block)
+            yield block
 
     def document(self) -> Any:
         """Return all the text as one JSON value. Raises `ValueError` as soon as it is too long."""
