@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache, wraps
+from importlib import import_module
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NoReturn, SupportsIndex, TypeVar, final, overload
 
@@ -13,7 +14,6 @@ from ttt.backends.fast_paths import FastPath, serves
 from ttt.errors import IllegalMoveError, InvalidBoardError
 from ttt.geometry import Cells, free_cells
 from ttt.player import Player, as_player
-from ttt.reachability import require_order_of_play, require_reachable
 from ttt.referee import (
     extra_after,
     legal_moves_of,
@@ -31,7 +31,7 @@ from ttt.rules import (
     has_extra,
     require_standard,
 )
-from ttt.states import CELLS, NONE, O, X, packed, swap_colours
+from ttt.states import CELLS, O, X, packed, swap_colours
 
 if TYPE_CHECKING or active() == "python":
     from ttt.backends.python.base_board import BaseBoard, lean
@@ -46,6 +46,9 @@ _Mark = TypeVar("_Mark")
 _X = Player.X  # reading an enum's attribute costs as much as a move
 _OCCUPANTS = (None, Player.X, Player.O)
 _PATHS_OF_PLAY: tuple[FastPath, ...] = ("core", "grid")  # those in csrc/board/games.c
+
+# Loading these late keeps `import ttt` quick, and an import statement would cost more than a move.
+_module = cache(import_module)
 
 
 @final
@@ -91,13 +94,15 @@ class Board(BaseBoard):
         """
         rules, first = as_rules(rules), as_player(first, "first")
         if type(state) is not int:
-            state = _as_state(state, rules)
+            state = _module("ttt._formats.arrays").as_state(state, rules)
         extra = _checked_extra(extra, rules)
-        if rules is not STANDARD or (state, first) not in _standard_boards:
-            require_reachable(state, rules, first)
+        if rules is STANDARD and (known := _standard_boards.get((state, first))) is not None:
+            return known
+        reachability = _module("ttt.reachability")
+        reachability.require_reachable(state, rules, first)
         board = new_board(state, rules, first, extra)
         if type(rules) is not Rules:
-            require_order_of_play(_empty(rules, first), board)
+            reachability.require_order_of_play(_empty(rules, first), board)
         return board
 
     @classmethod
@@ -126,11 +131,7 @@ class Board(BaseBoard):
         `planes` has the shape ``(rows, cols, 2)``: the marks of the side to move, and then those
         of the other side. Raises `InvalidBoardError` if play cannot reach the board.
         """
-        cells = _observed_cells(planes, as_rules(rules))
-        own, others = ([cell[plane] for cell in cells] for plane in (0, 1))
-        # X has the extra mark or, if the counts are equal, is to move.
-        x_marks, o_marks = (others, own) if sum(others) > sum(own) else (own, others)
-        state = packed([X * x + O * o for x, o in zip(x_marks, o_marks, strict=True)])
+        state = _module("ttt._formats.arrays").observed_state(planes, as_rules(rules))
         return cls.from_state(state, rules)
 
     @classmethod
@@ -200,7 +201,7 @@ class Board(BaseBoard):
 
         For a class of your own, `parse` needs the `rules` too.
         """
-        return _notation().notation_of(self)  # type: ignore[no-any-return]
+        return _module("ttt._formats.notation").notation_of(self)  # type: ignore[no-any-return]
 
     def diagram(self) -> str:
         """Return the board as text, with labels that show what each move is called.
@@ -246,7 +247,7 @@ class Board(BaseBoard):
         marks = cells_of(self)
         return packed([marks[old] for old in cells]), mirrored_extra(self, cells)
 
-    # `BaseBoard` has the fields, `play`, indexing, hash and equality. It calls the next four.
+    # `BaseBoard` has the fields, `play`, indexing, hash and equality. It calls these methods.
 
     def _legal_move(self, move: Move) -> int:
         return legal_move(self, move)
@@ -268,12 +269,24 @@ class Board(BaseBoard):
             line = index.first_full_line(state)
         else:
             line = index.line_through(state, self.turn, cell)
-        return self._with_marks(state, extra_after(self, move), line)
+        return self._with_marks(state, extra_after(self, move), line, self._moves_left(move, cell))
 
-    def _judge(self) -> tuple[Player | None, Cells]:
-        """Ask the rules who has won and what may be played, on a board that has only its marks."""
-        winner = winner_of(self)
-        return winner, () if winner else legal_moves_of(self)
+    def _moves_left(self, move: int, cell: int) -> Cells | None:
+        """Return the usual legal moves after a move, or ``None`` if the game has its own."""
+        if type(self.rules).legal_moves is not Rules.legal_moves:
+            return None
+        moves = self.legal_moves
+        if cell != move:  # under gravity, a column stays open until its top cell is filled
+            return moves
+        place = moves.index(move)
+        return moves[:place] + moves[place + 1 :]
+
+    def _judge(self, moves: Cells | None) -> tuple[Player | None, Cells]:
+        """Ask the rules who has won and, unless they are given, for the legal moves."""
+        may_be_won = self.winning_line or type(self.rules).winner is not Rules.winner
+        if may_be_won and (winner := winner_of(self)):
+            return winner, ()
+        return None, legal_moves_of(self) if moves is None else moves
 
     def __iter__(self) -> Iterator[Player | None]:
         return map(_OCCUPANTS.__getitem__, cells_of(self))
@@ -299,7 +312,8 @@ class Board(BaseBoard):
         return "\n".join(map(" ".join, self.to_list(".XO")))
 
     def __repr__(self) -> str:
-        rules = "" if _notation().is_built_in(self.rules) else f", rules={self.rules!r}"
+        is_built_in = _module("ttt._formats.notation").is_built_in(self.rules)
+        rules = "" if is_built_in else f", rules={self.rules!r}"
         return f"Board.parse({self.notation!r}{rules})"
 
     def _repr_svg_(self) -> str:
@@ -332,21 +346,14 @@ _EMPTY = _standard_boards[0, _X]
 def new_board(state: int, rules: Rules, first: Player, extra: int = 0) -> Board:
     """Return the board for a position that is known to be reachable. Pickles name this."""
     if rules is not STANDARD:
-        line = line_index(rules).first_full_line(state)
-        return _empty(rules, first)._with_marks(state, extra, line)
+        line = line_index(rules).first_full_line(state) if state else ()
+        return _empty(rules, first)._with_marks(state, extra, line, None)
     if (known := _standard_boards.get((state, first))) is not None:
         return known
     mask = core.checkwin_player(state, X) or core.checkwin_player(state, O)
     line = tuple(cell for cell in range(CELLS) if mask >> cell & 1) if mask else ()
-    board = _standard_boards[0, first]._with_marks(state, 0, line)
+    board = _standard_boards[0, first]._with_marks(state, 0, line, None)
     return _standard_boards.setdefault((state, first), board)
-
-
-@cache
-def _notation() -> Any:
-    from ttt._formats import notation  # keeps `import ttt` quick
-
-    return notation
 
 
 @cache
@@ -450,40 +457,6 @@ def why_illegal(board: Board, move: int, name: str) -> str:
     if board.rules.gravity:
         return f"column {name} is full"
     return f"cell {name} is already taken by {board[move]}"
-
-
-def _as_state(value: Any, rules: Rules) -> int:
-    """Return an integer as it is, and pack a grid."""
-    rows = value.tolist() if hasattr(value, "tolist") else value
-    if not isinstance(rows, list | tuple):
-        return integer(value, "state")
-    marks = _cells_of_grid(rows, rules)
-    for cell, mark in enumerate(marks):
-        if not isinstance(mark, Player) and integer(mark, "a cell") not in (NONE, X, O):
-            raise InvalidBoardError(f"cell {cell} must be 0, 1 or 2, not {short_repr(mark)}")
-    return packed(marks)
-
-
-def _cells_of_grid(rows: Sequence[Any], rules: Rules) -> list[Any]:
-    widths = [len(row) if isinstance(row, list | tuple) else None for row in rows]
-    if widths != [rules.cols] * rules.rows:
-        raise InvalidBoardError(
-            f"under {rules} a grid must have {rules.rows} rows of {rules.cols} cells; "
-            "give the rules of its game"
-        )
-    return [cell for row in rows for cell in row]
-
-
-def _observed_cells(planes: Any, rules: Rules) -> list[tuple[int, int]]:
-    rows = planes.tolist() if hasattr(planes, "tolist") else planes
-    if not isinstance(rows, list | tuple):
-        hint = "; pass its 'observation'" if isinstance(rows, dict) else ""
-        raise TypeError(f"planes must be an array or a list, not {type(rows).__name__}{hint}")
-    cells = _cells_of_grid(rows, rules)
-    for number, cell in enumerate(cells):
-        if not isinstance(cell, list | tuple) or list(cell) not in ([0, 0], [1, 0], [0, 1]):
-            raise InvalidBoardError(f"cell {number} must be observed as [0, 0], [1, 0] or [0, 1]")
-    return [(int(own), int(other)) for own, other in cells]
 
 
 def _checked_extra(extra: int | None, rules: Rules) -> int:

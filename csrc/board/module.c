@@ -163,8 +163,8 @@ static bool unpack_state(Board *board) {
 }
 
 /* Asks Python who has won and what may be played. */
-static bool judge_in_python(Board *board) {
-    PyObject *winner, *moves, *result = PyObject_CallMethodObjArgs((PyObject *)board, JUDGE, NULL);
+static bool judge_in_python(Board *board, PyObject *moves) {
+    PyObject *winner, *result = PyObject_CallMethodObjArgs((PyObject *)board, JUDGE, moves, NULL);
     bool is_read = result && PyArg_ParseTuple(result, "OO!", &winner, &PyTuple_Type, &moves);
     if (is_read)
         set_result(board, mark_of(board->family, winner), Py_NewRef(moves), !PyTuple_Size(moves));
@@ -173,27 +173,27 @@ static bool judge_in_python(Board *board) {
 }
 
 static PyObject *from_marks(PyTypeObject *type, Family *family, PyObject *state, uint16_t extra,
-                            PyObject *line) {
+                            PyObject *line, PyObject *moves) {
     Board *board = allocate(type, family);
     if (!board)
         return NULL;
     board->state = Py_NewRef(state);
     board->extra = extra;
     board->winning_line = Py_NewRef(line);
-    if (unpack_state(board) && judge_in_python(board))
+    if (unpack_state(board) && judge_in_python(board, moves))
         return share(board);
     Py_DECREF(board);
     return NULL;
 }
 
 static PyObject *board_with_marks(PyObject *self, PyObject *args) {
-    PyObject *state, *line;
+    PyObject *state, *line, *moves;
     unsigned short extra;
-    if (!PyArg_ParseTuple(args, "OHO!", &state, &extra, &PyTuple_Type, &line))
+    if (!PyArg_ParseTuple(args, "OHO!O", &state, &extra, &PyTuple_Type, &line, &moves))
         return NULL;
     if (!PyLong_CheckExact(state))
         return PyErr_Format(PyExc_TypeError, "a state must be an int, not %R", state);
-    return from_marks(Py_TYPE(self), ((Board *)self)->family, state, extra, line);
+    return from_marks(Py_TYPE(self), ((Board *)self)->family, state, extra, line, moves);
 }
 
 /* Rules has checked these numbers. Arrays depend on them, so they are checked once more. */
@@ -238,7 +238,8 @@ static PyObject *board_start(PyObject *type, PyObject *args) {
 
     PyObject *board = NULL;
     if (fill_family(family, path))
-        board = from_marks((PyTypeObject *)type, family, family->numbers[0], 0, family->empty_tuple);
+        board = from_marks((PyTypeObject *)type, family, family->numbers[0], 0, family->empty_tuple,
+                           Py_None);
     Py_DECREF(capsule);
     return board;
 }

@@ -18,7 +18,17 @@ from ttt.backends.python.base_board import BaseBoard as InPython
 from ttt.board import _make_empty
 
 CONNECT_FOUR = Rules(6, 7, gravity=True)
-FIELDS = [name for name in InPython.__slots__ if not name.startswith("_") and name != "rules"]
+FIELDS = [
+    "extra",
+    "first",
+    "is_draw",
+    "is_over",
+    "legal_moves",
+    "state",
+    "turn",
+    "winner",
+    "winning_line",
+]
 
 
 class Same(Rules):
@@ -59,7 +69,7 @@ def test_c_plays_as_the_definition_does(arguments, first, seed):
 @pytest.mark.once
 def test_both_bases_have_the_same_documentation():
     for name in [*FIELDS, "rules"]:
-        assert getattr(InC, name).__doc__ == InPython.__slots__[name]
+        assert getattr(InC, name).__doc__ == inspect.getdoc(getattr(InPython, name))
     assert inspect.getdoc(InC.play) == inspect.getdoc(InPython.play)
 
 

@@ -12,15 +12,14 @@ from ttt.backends.common import (
     Tables,
     random_at,
 )
-from ttt.backends.python import checkwin_player, get_player, other_player, set_player
-from ttt.states import CELLS, DRAW, NONE, O_BITS, STATES, X_BITS, O, X
+from ttt.backends.python import checkwin as checkwin_one
+from ttt.states import CELLS, DRAW, NONE, STATES, X_BITS, O, X, packed, unpacked
 
 GAMES_PER_SLICE = 1 << 10
 
 _NUMBERS_PER_GAME = 4  # one 64-bit number serves two moves, and a ninth move is forced
 _32_BITS = (1 << 32) - 1
-_ROW_STARTS = 3 | 3 << 2 * 3 | 3 << 2 * 6
-_TOP_RIGHT = 3 << 2 * 2
+_ROWS = [unpacked(row, 3) for row in range(64)]
 
 
 def vector_instructions() -> str:
@@ -30,21 +29,9 @@ def vector_instructions() -> str:
 def checkwin(states: Buffer, results: Buffer) -> bool:
     results = memoryview(results)
     for i, state in enumerate(memoryview(states)):
-        if _flaws(state):
+        if _invalid_bits(state):
             return False
-        # Both players' bits survive in a line's first cell where its three cells agree.
-        lines = (
-            state & state >> 2 & state >> 4 & _ROW_STARTS
-            | state & state >> 6 & state >> 12
-            | state & state >> 4 & state >> 8 & _TOP_RIGHT
-            | state & state >> 8 & state >> 16
-        )
-        if lines & X_BITS:
-            results[i] = X
-        elif lines & O_BITS:
-            results[i] = O
-        else:
-            results[i] = DRAW if (state | state >> 1) & X_BITS == X_BITS else NONE
+        results[i] = checkwin_one(state)
     return True
 
 
@@ -58,24 +45,21 @@ def look_up(table: Buffer, states: Buffer, answers: Buffer) -> bool:
 
 
 def pack(cells: Buffer, states: Buffer) -> bool:
-    cells, states = memoryview(cells), memoryview(states)
+    marks, states = bytes(cells), memoryview(states)
+    if marks.translate(None, bytes((NONE, X, O))):
+        return False
     for i in range(len(states)):
-        state = 0
-        for cell, mark in enumerate(cells[CELLS * i : CELLS * (i + 1)]):
-            if not NONE <= mark <= O:
-                return False
-            state |= mark << 2 * cell
-        states[i] = state
+        states[i] = packed(marks[CELLS * i : CELLS * (i + 1)])
     return True
 
 
 def unpack(states: Buffer, cells: Buffer) -> bool:
-    cells = memoryview(cells)
+    cells = memoryview(cells).cast("B")
     for i, state in enumerate(memoryview(states)):
-        if _flaws(state):
+        if _invalid_bits(state):
             return False
-        for cell in range(CELLS):
-            cells[CELLS * i + cell] = state >> 2 * cell & 3
+        rows = _ROWS[state & 63] + _ROWS[state >> 6 & 63] + _ROWS[state >> 12]
+        cells[CELLS * i : CELLS * (i + 1)] = rows
     return True
 
 
@@ -87,19 +71,22 @@ def scores() -> memoryview:
     """
     table = memoryview(bytearray([REFUSED % 256]) * STATES).cast("b")
 
-    def minimax(state: int, player: int) -> int:
-        if table[state] == REFUSED:
-            other = other_player(player)
-            free = [cell for cell in range(CELLS) if get_player(state, cell) == NONE]
-            if checkwin_player(state, other):
-                table[state] = -(1 + len(free))
-            else:
-                table[state] = max(
-                    (-minimax(set_player(state, cell, player), other) for cell in free), default=0
-                )
-        return table[state]
+    def minimax(state: int, player: int, free: int) -> int:
+        if result := checkwin_one(state):
+            best = 0 if result == DRAW else -(1 + free)
+        else:
+            best = REFUSED
+            for shift in range(0, 2 * CELLS, 2):
+                if not state >> shift & 3:
+                    after = state | player << shift
+                    if (score := table[after]) == REFUSED:
+                        score = minimax(after, player ^ (X | O), free - 1)
+                    if -score > best:
+                        best = -score
+        table[state] = best
+        return best
 
-    minimax(0, X)
+    minimax(0, X, CELLS)
     return table
 
 
@@ -107,7 +94,7 @@ def play_games(slots: Buffer, start: int, key: int, games: range, *records: Buff
     """Return the tally by checkwin code. The `records`, if given, get the moves and the results."""
     tally = [0] * 4
     for i, game in enumerate(games):
-        played, result = _walk(slots, start, key, game)
+        played, result = _play_game(slots, start, key, game)
         tally[result] += 1
         if records:
             moves, results = records
@@ -117,7 +104,7 @@ def play_games(slots: Buffer, start: int, key: int, games: range, *records: Buff
     return tally
 
 
-def _walk(slots: Buffer, link: int, key: int, game: int) -> tuple[list[int], int]:
+def _play_game(slots: Buffer, link: int, key: int, game: int) -> tuple[list[int], int]:
     moves: list[int] = []
     random = 0
     while link >> 8 > DRAW:
@@ -175,6 +162,6 @@ def step(tables: Tables, forfeit: bool, *arrays: Buffer) -> bool:
     return observe(tables, following, observations, masks)
 
 
-def _flaws(state: int) -> int:
+def _invalid_bits(state: int) -> int:
     """Return something other than 0 if the state has a 11 cell or does not fit 18 bits."""
     return state & (state >> 1 & X_BITS | -STATES)

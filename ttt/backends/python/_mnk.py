@@ -133,13 +133,13 @@ def _skilled_game(
 
 
 def _choose(lookahead: Lookahead, mover: int, skill: Skill, key: int) -> int:
-    sees_win, sees_block, focus = skill
+    win_chance, block_chance, exponent = skill
     win, block, uniform = ((random_at(key, place) >> 11) / 2**53 for place in (1, 2, 3))
-    for side, is_seen in ((mover, win < sees_win), (mover ^ (X | O), block < sees_block)):
+    for side, is_seen in ((mover, win < win_chance), (mover ^ (X | O), block < block_chance)):
         if is_seen and (moves := lookahead.winning_moves(side)):
             return moves[int(uniform * len(moves))]
     promises = lookahead.promises(mover)
-    totals = list(accumulate(prod([float(promise)] * focus) for promise in promises.values()))
+    totals = list(accumulate(prod([float(promise)] * exponent) for promise in promises.values()))
     return list(promises)[bisect_right(totals, uniform * totals[-1])]
 
 

@@ -15,6 +15,7 @@ from ttt.states import CELLS, unpacked
 _Board = TypeVar("_Board", bound="BaseBoard")
 
 _OCCUPANTS = (None, Player.X, Player.O)
+_OPPONENTS = {player: player.other for player in Player}
 _PRIME = (1 << 61) - 31
 _NO_SUCCESSORS = (None,) * CELLS
 
@@ -23,12 +24,9 @@ _set = object.__setattr__  # a Board refuses the usual assignment
 
 class BaseBoard:
     __slots__ = {
-        "_hash": None,
         "_successors": None,
         "extra": "The number that some games keep beside the marks, or else 0.",
         "first": "The `Player` who began.",
-        "is_draw": "Whether the game has ended without a winner.",
-        "is_over": "Whether the game has ended.",
         "legal_moves": "The cells, or columns under gravity, that may be played, rising.",
         "rules": "The `Rules` of the game.",
         "state": "The marks in one integer, two bits a cell.",
@@ -43,12 +41,19 @@ class BaseBoard:
     extra: int
     turn: Player
     legal_moves: Cells
-    is_over: bool
-    is_draw: bool
     winner: Player | None
     winning_line: Cells
-    _hash: int  # 0 beyond 3×3
     _successors: tuple["BaseBoard | None", ...]  # on 3×3: the board after each move, once known
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the game has ended."""
+        return not self.legal_moves
+
+    @property
+    def is_draw(self) -> bool:
+        """Whether the game has ended without a winner."""
+        return not self.legal_moves and not self.winner
 
     def play(self: _Board, move: Move) -> _Board:
         """Return the board after a move: a cell, ``(row, col)``, or text such as ``"b2"``.
@@ -71,30 +76,26 @@ class BaseBoard:
     @classmethod
     def _start(cls: type[_Board], rules: Rules, first: Player, *for_c: object) -> _Board:
         """Return the empty board. C also takes the players, the grid and a fast path's name."""
-        return cls._create(rules, first, 0, 0, ())
-
-    def _with_marks(self: _Board, state: int, extra: int, line: Cells) -> _Board:
-        """Return another position of the same game, whose first full line is already known."""
-        return self._create(self.rules, self.first, state, extra, line)
-
-    @classmethod
-    def _create(
-        cls: type[_Board], rules: Rules, first: Player, state: int, extra: int, line: Cells
-    ) -> _Board:
         board = object.__new__(cls)
         _set(board, "rules", rules)
         _set(board, "first", first)
+        return board._with_marks(0, 0, (), None)
+
+    def _with_marks(
+        self: _Board, state: int, extra: int, line: Cells, moves: Cells | None
+    ) -> _Board:
+        """Return another position of this game, given its first full line and perhaps its moves."""
+        board, first = object.__new__(type(self)), self.first
+        _set(board, "rules", self.rules)
+        _set(board, "first", first)
         _set(board, "state", state)
         _set(board, "extra", extra)
-        _set(board, "turn", first.other if state.bit_count() % 2 else first)
+        _set(board, "turn", _OPPONENTS[first] if state.bit_count() % 2 else first)
         _set(board, "winning_line", line)
-        _set(board, "_hash", hash((state, int(first))) if rules is STANDARD else 0)
         _set(board, "_successors", _NO_SUCCESSORS)
-        winner, moves = board._judge()
+        winner, moves = board._judge(moves)  # the rules read the fields above
         _set(board, "winner", winner)
         _set(board, "legal_moves", moves)
-        _set(board, "is_over", not moves)
-        _set(board, "is_draw", not moves and not winner)
         return board
 
     def _cells(self) -> bytes:
@@ -114,14 +115,14 @@ class BaseBoard:
 
     def __hash__(self) -> int:
         # An integer's own hash takes bit 61 for bit 0, so large boards would often collide.
-        return self._hash or hash((self.state % _PRIME, self.extra, int(self.first)))
+        return hash((self.state % _PRIME, self.extra))
 
     if TYPE_CHECKING:
 
         def _legal_move(self, move: Move) -> int: ...
         def _cell_number(self, cell: Move) -> int: ...
         def _after(self: _Board, move: int) -> _Board: ...
-        def _judge(self) -> tuple[Player | None, Cells]: ...
+        def _judge(self, moves: Cells | None) -> tuple[Player | None, Cells]: ...
 
 
 def lean(board_class: type[_Board]) -> type[_Board]:
