@@ -1,16 +1,12 @@
 """Calls ``csrc/engine``, which calls back between slices of its work."""
 
-import threading
-from typing import Any
-
 from ttt.backends.c._arguments import c_rules
 from ttt.backends.c._native import ffi, lib
+from ttt.backends.c.engine import _pending
 from ttt.backends.common import NodeCallback, Search, SearchResult
 from ttt.rules import Rules
 
 NODES_PER_MILLISECOND = 1000
-
-_failed = threading.local()
 
 
 def new_search(rules: Rules, memory: int) -> Search:
@@ -18,7 +14,7 @@ def new_search(rules: Rules, memory: int) -> Search:
 
 
 def new_exhaustive_search(rules: Rules, memory: int) -> Search:
-    return _new(rules, memory, "exhaust")
+    return _new(rules, memory, "solve")
 
 
 def _new(rules: Rules, memory: int, verb: str) -> Search:
@@ -33,22 +29,9 @@ def _new(rules: Rules, memory: int, verb: str) -> Search:
         found = ffi.new("ttt_search_result *")
         context = ffi.new_handle(lambda: allowance(found.nodes, found.score))
         run(engine, cells, mover, seed, lib.ttt_python_callback, context, found)
-        if vars(_failed):
-            raise vars(_failed).pop("error")
+        if vars(_pending):
+            raise vars(_pending).pop("error")
         ranking, line = ffi.unpack(found.ranking, found.moves), ffi.unpack(found.line, found.plies)
         return SearchResult(found.score, ranking, line, found.nodes)
 
     return search
-
-
-def _ask(context: Any) -> int:
-    more: int = ffi.from_handle(context)()
-    return more
-
-
-def _hold(kind: object, error: BaseException, traceback: object) -> None:
-    """No exception can pass through C, not even Ctrl-C's. So C is given a 0, and stops."""
-    _failed.error = error
-
-
-ffi.def_extern("ttt_python_callback", onerror=_hold)(_ask)
