@@ -13,7 +13,7 @@ from ttt.rules import Rules
 __all__ = ["Game"]
 
 _FORMAT = 1
-_MEMBERS = ("format", "start", "moves")
+SAVE_MEMBERS = ("format", "start", "moves")
 _LONGEST_SAVE = 64 * 1024
 
 
@@ -84,13 +84,17 @@ class Game:
     __copy__ = copy
 
     def to_json(self) -> str:
-        """Return the game as text that `from_json` reads."""
-        import json  # keeps `import ttt` quick
+        """Return the game and its `tags` as text that `from_json` reads.
 
-        if clash := next((name for name in _MEMBERS if name in self.tags), None):
+        Raises `ValueError` if a tag is not JSON, or if the tags make the text longer than 64 KiB.
+        """
+        if clash := next((name for name in SAVE_MEMBERS if name in self.tags), None):
             raise ValueError(f"a save has its own member {clash!r}, so no tag can have that name")
         members = {"format": _FORMAT, "start": self._start.notation, "moves": self.moves}
-        return json.dumps(members | self.tags)
+        text = tags_as_json(members | self.tags)
+        if len(text) > _LONGEST_SAVE:  # it could not be read again
+            raise ValueError("a saved game is at most 64 KiB, and this one's tags make it longer")
+        return text
 
     @classmethod
     def from_json(cls, text: str | bytes, *, rules: Rules | None = None) -> "Game":
@@ -129,6 +133,15 @@ class Game:
 _Game = TypeVar("_Game", bound=Game)
 
 
+def tags_as_json(tags: dict[str, Any]) -> str:
+    import json  # keeps `import ttt` quick
+
+    try:
+        return json.dumps(tags)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise ValueError(f"a game's tags must be values that JSON can hold: {error}") from None
+
+
 def parsed_save(text: str | bytes) -> Any:
     import json  # keeps `import ttt` quick
 
@@ -148,7 +161,7 @@ def game_from_json(kind: type[_Game], saved: Any, rules: Rules | None = None) ->
         version = saved["format"]
         if type(version) is not int or version != _FORMAT:
             raise ValueError(f"this ttt reads saved games of format 1, not {short_repr(version)}")
-    if not isinstance(saved, dict) or not saved.keys() >= set(_MEMBERS):
+    if not isinstance(saved, dict) or not saved.keys() >= set(SAVE_MEMBERS):
         raise ValueError("a saved game is an object with the keys format, start and moves")
     start, moves = saved["start"], saved["moves"]
     if not isinstance(start, str):
@@ -160,7 +173,7 @@ def game_from_json(kind: type[_Game], saved: Any, rules: Rules | None = None) ->
     if game.board.notation != start:
         wanted = "in notation" if rules is None else f"the notation of a board under {rules}"
         raise ValueError(f"a saved game's start must be {wanted}, not {short_repr(start)}")
-    game.tags = {name: value for name, value in saved.items() if name not in _MEMBERS}
+    game.tags = {name: value for name, value in saved.items() if name not in SAVE_MEMBERS}
     for number, move in enumerate(moves, 1):
         try:
             game.push(move)

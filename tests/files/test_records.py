@@ -209,7 +209,6 @@ def test_sgfmill_alone_reads_it(tmp_path):
         ("a.sgf", [Game(Board(Rules(15, 15, 4)))], "k=4"),
         ("a.sgf", [Game(Board().play(4))], "starts with marks"),
         ("a.psq", [game_of("h8", EXACTLY)], "exactly"),
-        ("a.psq", [game_of("h8", first="O")], "O began"),
         ("a.psq", [game_of("h8")] * 2, "one game"),
         ("a.psq", [], "one game"),
         ("a.pgn", [game_of("h8")], "must end in"),
@@ -313,12 +312,6 @@ def test_a_record_that_cannot_be_written_is_refused_before_the_match(tmp_path, c
     path = str(tmp_path / "a.sgf")
     assert main(["simulate", "no such agent", "easy", "--gravity", "--record", path]) == 1
     assert "cannot hold gravity" in capsys.readouterr().err
-
-
-def test_without_sgfmill_the_extra_is_named(saved, monkeypatch, capsys):
-    monkeypatch.setitem(sys.modules, "sgfmill", None)
-    assert main(["analyze", "--file", str(saved(GOOD["("]))]) == 1
-    assert "'records' extra" in capsys.readouterr().err
 
 
 def test_importing_the_package_loads_none_of_it():

@@ -1,86 +1,119 @@
-"""Files of whole games. Each format is known by its signature, and has a module of its own."""
+"""Files of whole games. Each format is known by how it begins, and has a module of its own."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from os import fspath
 from pathlib import Path
 from typing import NamedTuple
 
+from ttt._formats.moves import MoveLabels
 from ttt._formats.records import pgn, psq, saved, sgf
-from ttt._formats.records.replay import Players, Record
+from ttt._formats.records.replay import Record, upside_down
 from ttt._formats.rules_options import RulesOptions
 from ttt._formats.text import Text, blocks_of
 from ttt._runtime.checks import flag, short_repr
-from ttt._runtime.files import replacing
+from ttt._runtime.files import FilePath, is_stream, replacing
 from ttt.game import Game
-from ttt.player import Player
+from ttt.rules import Rules, as_rules
 
-_MOST_FAULTS_TOLD = 10
+_MOST_FAULTS_LISTED = 10
 _ONE_GAME = ".psq holds exactly one game: use .sgf or .jsonl"
 
 
 class Format(NamedTuple):
     name: str
-    announces: Callable[[str], object]  # given the top of the text
-    read: Callable[[Text, int | None, bool], Iterator[Record]]  # given `k` and `exactly`
-    rows_from: str = "top"  # as the programs that write the format draw a board
+    matches: Callable[[str], object]  # given the top of the text
+    records: Callable[[Text, RulesOptions], Iterator[Record]]
+    rows_from: str = "top"  # where the programs that write it draw row 1
+    names_its_cells: bool = False
 
-    def records(self, text: Text, options: RulesOptions) -> Iterator[Record]:
-        """Yield each game's line, with the game or the `ValueError` that says what is wrong."""
-        return self.read(text, options.k, options.exactly)
+    def read(self, text: Text, k: int | None, exactly: bool) -> Iterator[Record]:
+        return self.records(text, RulesOptions(k=k, exactly=exactly))
+
+    def as_drawn(self, game: Game, labels: MoveLabels) -> Game:
+        """Return the game to show with these labels, so that its cells keep the record's names.
+
+        A stored game has row 1 at the top, whereas PlayOK draws it at the bottom.
+        """
+        return upside_down(game) if self.names_its_cells and labels.rows_from == "bottom" else game
 
 
-_SAVED_GAMES = Format("saved games", saved.announces, saved.read)
+_SAVED_GAMES = Format("saved games", saved.holds_saves, saved.read)
 _FORMATS = (
     Format("a Piskvork record", psq.HEADER.match, psq.read),
-    Format("SGF", sgf.SIGNATURE.search, sgf.read, "bottom"),
-    Format("PGN", pgn.SIGNATURE.match, pgn.read, "bottom"),
+    Format("PGN", pgn.SIGNATURE.match, pgn.read, "bottom", names_its_cells=True),
+    Format("a ConnectX episode", saved.holds_episodes, saved.read),
     _SAVED_GAMES,
+    Format("SGF", sgf.SIGNATURE.search, sgf.read, "bottom"),
 )
-_WRITERS = {".sgf": sgf.written, ".psq": psq.written, ".jsonl": saved.written}
+_WRITERS = {".sgf": sgf.write, ".psq": psq.write, ".jsonl": saved.write}
 
 
 def format_of(text: Text) -> Format | None:
-    return next((known for known in _FORMATS if known.announces(text.top)), None)
+    return next((known for known in _FORMATS if known.matches(text.top)), None)
 
 
 @contextmanager
 def open_records(
-    path: str | os.PathLike[str], options: RulesOptions
+    path: FilePath, options: RulesOptions, encoding: str | None = None
 ) -> Iterator[tuple[Format, Iterator[Record]]]:
     """Yield the format of a file of games, and its records."""
-    with open(os.fspath(path), "rb") as stream:
-        text = Text(blocks_of(stream), None)
+    with open(fspath(path), "rb") as stream:
+        text = Text(blocks_of(stream), encoding)
         text.extend_top()
-        known = format_of(text) or (_SAVED_GAMES if text.top.lstrip()[:1] in "{" else None)
-        if known is None:
-            raise ValueError("the file is not SGF, a Piskvork record, PGN or a saved game")
-        yield known, known.records(text, options) if text.top.strip() else iter(())
+        found, start = format_of(text), text.top.lstrip()[:1]
+        if found is None and start not in ("", "{"):
+            raise ValueError(
+                "the file is not SGF, a Piskvork record, PGN, a ConnectX episode or a saved game"
+            )
+        found = found or _SAVED_GAMES
+        yield found, found.records(text, options) if start else iter(())
 
 
-def read_games(path: str | os.PathLike[str], *, exactly: bool = False) -> Iterator[Game]:
-    """Yield each game in a file of SGF, Piskvork's ``.psq``, PlayOK's PGN or saved games.
+def read_games(
+    path: FilePath,
+    *,
+    rules: Rules | None = None,
+    exactly: bool = False,
+    encoding: str | None = None,
+) -> Iterator[Game]:
+    """Yield each game in a file, with the players, the result and other details in its `tags`.
 
-    `exactly` sets that rule where the record names none. Damaged games are passed over, and once
-    the others have been yielded, a `ValueError` gives their lines and causes.
+    The file may hold SGF, Piskvork's ``.psq``, PlayOK's PGN, ConnectX episodes or saved games.
+
+    A game is refused if it names rules that ttt does not play, such as renju, or if its result
+    contradicts its board. `rules` says to read it under those rules anyway, and is also how a
+    saved game of your own class is read. `exactly` says that a longer run does not win.
+
+    Damaged and refused games are skipped. Once the others have been yielded, a `ValueError` gives
+    their lines and causes.
     """
-    exactly, faults, count = flag(exactly, "exactly"), [], 0
-    with open_records(path, RulesOptions(exactly=exactly)) as (_, records):
-        for number, game in records:
+    options = RulesOptions() if rules is None else RulesOptions.of(as_rules(rules))
+    if flag(exactly, "exactly"):
+        if rules is not None and not rules.exactly:
+            raise ValueError(f"exactly=True does not fit {rules}")
+        options = options._replace(exactly=True)
+    faults, fault_count = [], 0
+    with open_records(path, options, encoding) as (_, records):
+        for line, game in records:
             if isinstance(game, Game):
                 yield game
-            elif (count := count + 1) <= _MOST_FAULTS_TOLD:
-                faults.append(f"line {number}: {game}")
-    if count > len(faults):
-        faults.append(f"and {count - len(faults)} more")
+                continue
+            fault_count += 1
+            if fault_count <= _MOST_FAULTS_LISTED:
+                faults.append(f"line {line}: {game}")
+    if fault_count > len(faults):
+        faults.append(f"and {fault_count - len(faults)} more")
     if faults:
         raise ValueError("\n".join(faults))
 
 
-def write_games(path: str | os.PathLike[str], games: Iterable[Game]) -> None:
-    """Write games as ``.sgf``, ``.psq`` (one game) or ``.jsonl``, whichever the name ends in.
+def write_games(path: FilePath, games: Iterable[Game]) -> None:
+    """Write games and their tags as ``.sgf``, ``.psq`` or ``.jsonl``, whichever the name ends in.
 
-    Raises `ValueError`, and leaves the file as it was, if the format cannot hold one of them.
+    The file is replaced. Raises `ValueError`, and leaves it as it was, if the format cannot hold
+    one of the games. A ``.psq`` file holds one game, and of its tags only those that Piskvork and
+    Gomocup write.
     """
     with recording(path) as record:
         for game in games:
@@ -90,29 +123,32 @@ def write_games(path: str | os.PathLike[str], games: Iterable[Game]) -> None:
 
 
 @contextmanager
-def recording(path: str | os.PathLike[str], *expected: Game) -> Iterator[Callable[..., None]]:
-    """Yield a function that adds a game. Games like the `expected` ones are refused at once."""
+def recording(path: FilePath, *expected: Game) -> Iterator[Callable[..., None]]:
+    """Yield a function that adds a game.
+
+    If the format cannot hold games like the `expected` ones, that is raised before any is played.
+    """
     suffix, count = Path(path).suffix.lower(), 0
+    if suffix not in _WRITERS and is_stream(path):
+        suffix = ".jsonl"
     if suffix not in _WRITERS:
         raise ValueError(
             f"the file's name must end in .sgf, .psq or .jsonl, not {short_repr(suffix)}"
         )
 
-    def text_of(game: Game, players: Players, number: int) -> bytes:
-        if suffix == ".psq" and number:
+    def encode(game: Game, earlier_games: int) -> bytes:
+        if suffix == ".psq" and earlier_games:
             raise ValueError(_ONE_GAME)
-        return _WRITERS[suffix](game, players).encode(errors="replace")
+        return _WRITERS[suffix](game).encode()
 
-    def record(game: Game, players: Players | None = None) -> None:
+    def record(game: Game, names: dict[object, str] | None = None) -> None:
         nonlocal count
-        players = players or {
-            side: game.tags[side.name.lower()] for side in Player if side.name.lower() in game.tags
-        }
-        file.write(text_of(game, players, count))
+        game.tags |= {str(side).lower(): name for side, name in (names or {}).items()}
+        file.write(encode(game, count))
         count += 1
 
-    for number, game in enumerate(expected):
-        text_of(game, {}, number)
+    for earlier_games, game in enumerate(expected):
+        encode(game, earlier_games)
     with replacing(path) as file:
         yield record
         if suffix == ".psq" and not count:

@@ -1,77 +1,124 @@
-"""PlayOK's gomoku records, which borrow chess's Portable Game Notation."""
+"""PlayOK's gomoku records, which borrow chess's Portable Game Notation.
+
+The tags ``Black`` and ``White`` and the result refer to the two seats. The players may swap
+colours after the opening, which the words ``white``, ``black`` and ``--`` record.
+"""
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-from ttt._formats.records.replay import Record, replayed, rules_of
-from ttt._formats.text import Text
+from ttt._formats.moves import as_cell
+from ttt._formats.records.replay import DRAW, Record, gomoku_rules, replay, try_reading, with_tags
+from ttt._formats.rules_options import RulesOptions
+from ttt._formats.text import LINE_TOO_LONG, LONGEST_LINE, Text
 from ttt._runtime.checks import short_repr
+from ttt.board import Board
 from ttt.game import Game
 from ttt.rules import MOST_CELLS
 
 SIGNATURE = re.compile(r'\s*\[[A-Z]\w* +"[^\n]*"\]')
-_TAG = re.compile(r'\[(\w+) +"(.*?)"\]')
+# A value is quoted as the standard asks, or else has bare quotes but no brackets.
+_TAG = re.compile(r'\[(\w+) +"((?:[^"\\]|\\.)*|[^\[\]]*)"\]')
 _GOMOKU = re.compile(r"61,([0-9]{1,9})(,.*)?")
-_WORD = re.compile(r"\{[^}]*\}|[0-9]+\.{2,}|([0-9]+\.|\S+)")
-_NUMBER = re.compile(r"[0-9]+\.")
+_WORD = re.compile(r"\{[^{}]*\}|[0-9]+\.{2,}|([0-9]+\.|\S+)")  # comments and "3..." give nothing
+_MOVE_NUMBER = re.compile(r"[0-9]+\.")
 _RESULTS = {"1-0", "0-1", "1/2-1/2", "*"}
-_SWAP = {"white", "black", "--"}
+_SWAP_WORDS = {"white", "black", "--"}
+_TAG_NAMES = {"Date": "date", "Event": "event", "Site": "site", "Round": "round"}
 _MOST_WORDS = 2 * MOST_CELLS  # more than any game has, with its numbers
+_MOST_TAGS = 1000
 
 
-def read(text: Text, k: int | None, exactly: bool) -> Iterator[Record]:
-    for number, tags, words in _games(text):
-        try:
-            yield number, _game(tags, words, k)
-        except ValueError as error:
-            yield number, error
+@dataclass
+class _Source:
+    """The text of one game."""
+
+    line: int = 0
+    tags: dict[str, str] = field(default_factory=dict)
+    words: list[str] = field(default_factory=list)
+    fault: str = ""
 
 
-def _games(text: Text) -> Iterator[tuple[int, dict[str, str], list[str]]]:
-    """Yield each game's line, tags and words. It ends with its result, or at the next tag."""
-    start, known, words = 0, dict[str, str](), list[str]()
+def read(text: Text, options: RulesOptions) -> Iterator[Record]:
+    for source in _split_games(text):
+        yield source.line, try_reading(_game, source, options)
+
+
+def _split_games(text: Text) -> Iterator[_Source]:
+    """A game ends with its result, or where the tags of the next one begin."""
+    game = _Source()
     for number, line in text.lines():
-        tags = dict(_TAG.findall(line)) if "[" in line else {}
-        if tags and (words or ("GameType" in known and tags.keys() & {"Event", "GameType"})):
-            yield start, known, words
-            start, known, words = 0, {}, []
-        known |= {name: tags[name] for name in ("GameType", "Result") if name in tags}
-        start = start or (number if tags else 0)
+        tags = {name: re.sub(r'\\(["\\])', r"\1", value) for name, value in _TAG.findall(line)}
+        if tags and (game.words or tags.keys() & game.tags.keys() & {"Event", "GameType"}):
+            yield game
+            game = _Source()
+        if line.strip():
+            game.line = game.line or number
+        if len(line) > LONGEST_LINE:
+            game.fault = LINE_TOO_LONG
+        if len(game.tags) > _MOST_TAGS:
+            game.fault = f"a game has at most {_MOST_TAGS} tags"
+        else:
+            game.tags |= tags
         for word in filter(None, _WORD.findall(_TAG.sub("", line) if tags else line)):
-            start = start or number
+            game.line = game.line or number
+            if len(game.words) <= _MOST_WORDS:
+                game.words.append(word.lower())
             if word in _RESULTS:
-                yield start, known, [*words, word]
-                start, known, words = 0, {}, []
-            elif len(words) <= _MOST_WORDS:
-                words.append(word)
-    if start:
-        yield start, known, words
+                yield game
+                game = _Source()
+    if game.tags or game.words or game.fault:
+        yield game
 
 
-def _game(tags: dict[str, str], words: list[str], k: int | None) -> Game:
-    kind = tags.get("GameType")
+def _game(source: _Source, options: RulesOptions) -> Game:
+    if source.fault:
+        raise ValueError(source.fault)
+    kind = source.tags.get("GameType")
     if not (gomoku := _GOMOKU.fullmatch(kind or "")):
         found = "there is no GameType" if kind is None else f"GameType is {short_repr(kind)}"
         raise ValueError(f"{found}, and only PlayOK's gomoku, such as '61,15', is read")
-    if "Result" in tags and _RESULTS.isdisjoint(words[-1:]):
+    words = source.words
+    result = words.pop() if words and words[-1] in _RESULTS else None
+    if result is None and "Result" in source.tags:
         raise ValueError("the moves are cut short, since they do not end with the result")
-    return replayed(_moves(words), rules_of(int(gomoku[1]), int(gomoku[1]), k, exactly=True))
+
+    rules = gomoku_rules(int(gomoku[1]), int(gomoku[1]), "exactly", options)
+    turns = _turns(words)
+    game = replay((as_cell(word, rules) for word in turns if word not in _SWAP_WORDS), Board(rules))
+    # The seats alternate with every word, but the colours only with the stones.
+    seats = "OX" if (len(turns) - len(game.moves)) % 2 else "XO"
+    return with_tags(game, _tags(source.tags, result, seats), options)
 
 
-def _moves(words: list[str]) -> list[str]:
-    """The numbers show whether a move was lost, which would exchange the sides of the rest."""
-    turn, in_turn, moves = 0, list[str](), list[str]()
+def _turns(words: list[str]) -> list[str]:
+    """Drop the move numbers. They show if a move was lost, which would swap the rest's colours."""
+    number, since_number, turns = 0, list[str](), list[str]()
     for word in words:
-        if _NUMBER.fullmatch(word):
-            is_whole = len(in_turn) == 2 * bool(turn) or not _SWAP.isdisjoint(in_turn)
-            if word != f"{turn + 1}." or not is_whole:
+        if _MOVE_NUMBER.fullmatch(word):
+            expected = 2 if number else 0
+            is_whole = len(since_number) == expected or not _SWAP_WORDS.isdisjoint(since_number)
+            if word != f"{number + 1}." or not is_whole:
                 raise ValueError(f"the moves before {short_repr(word)} do not fit their numbers")
-            turn, in_turn = turn + 1, []
-        elif word.lower() in _SWAP:
-            in_turn.append(word.lower())
-        elif word[0].isalpha():
-            in_turn.append(word)
-            moves.append(word)
-        elif word not in _RESULTS:
-            raise ValueError(f"move {len(moves) + 1}: {short_repr(word)} is not the name of a cell")
-    return moves
+            number, since_number = number + 1, []
+        elif word in _SWAP_WORDS or word[0].isalpha():
+            since_number.append(word)
+            turns.append(word)
+        else:
+            raise ValueError(f"{short_repr(word)} is not the name of a cell")
+    return turns
+
+
+def _tags(written: dict[str, str], result: str | None, seats: str) -> dict[str, str]:
+    """`seats` holds the mark of the first seat, and then that of the second."""
+    names = _TAG_NAMES | {"Black": seats[0].lower(), "White": seats[1].lower()}
+    tags = {
+        names.get(name, name): value
+        for name, value in written.items()
+        if name not in ("GameType", "Result") and value not in ("", "?")
+    }
+    results = {"1-0": seats[0], "0-1": seats[1], "1/2-1/2": DRAW}
+    if result in results:
+        tags["result"] = results[result]
+    return tags

@@ -1,129 +1,198 @@
-"""The Smart Game Format. sgfmill does its grammar."""
+"""The Smart Game Format: what its properties mean for gomoku. Black is X."""
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
-from ttt._formats.records.replay import Players, Record, replayed, require_recordable, rules_of
-from ttt._formats.text import Text
-from ttt._runtime.checks import escaped, require_extra, short_repr
-from ttt.game import Game
+from sgfmill import sgf_grammar
+
+from ttt._formats.moves import MoveLabels
+from ttt._formats.records.replay import (
+    DRAW,
+    PLAYED_RULES,
+    Record,
+    gomoku_rules,
+    replay,
+    require_gomoku,
+    result_of,
+    rule_named,
+    try_reading,
+    with_tags,
+)
+from ttt._formats.records.sgf_syntax import Node, Scanner, Tree
+from ttt._formats.rules_options import RulesOptions
+from ttt._formats.text import Text, json_in
+from ttt._runtime.checks import escaped, short_repr
+from ttt.board import Board
+from ttt.game import Game, tags_as_json
 from ttt.player import Player
 
-SIGNATURE = re.compile(r"^[^\S\n]*\(\s*;\s*[A-Z][A-Za-z]*\s*\[", re.MULTILINE)
-# Cutting where a game's first node begins keeps a damaged game from swallowing the next.
-_ROOT = re.compile(
-    r"(?:\(\s*|^);\s*(?:[A-Za-z]+\s*(?:\[[^\]\\]*\]\s*)+)*?(?:GM|FF|SZ)\[[0-9:]+\]", re.MULTILINE
-)
-_SIZE = re.compile(r"\s*([0-9]{1,9})(?::([0-9]{1,9}))?\s*")
-_MOVE = re.compile(r";\s*[BW]\[")
-# After a game, where sgfmill ignores all.
-_STRAY_MOVE, _STRAY_END = re.compile(rb"[^(]*?\b[BW]\["), re.compile(rb"\s*\)")
-_LONGEST_GAME = 4 << 20
+SIGNATURE = re.compile(r"^[^\S\n]*\(\s*;[\s;]*[0-9A-Z]\w*\s*\[", re.MULTILINE)
+_SIZE = re.compile(r"([0-9]{1,9})(?::([0-9]{1,9}))?")
+_POINTS = re.compile(r"[a-z]{2}(,[a-z]{2})*")
+_GO_SIDE = 19  # the default size; up to this size the point tt is a pass
+_OTHER_GAMES = {"2": "Othello", "11": "Hex"}  # by GM, which many gomoku programs set to 1 or 5
+
 _COLOURS = {"B": Player.X, "W": Player.O}
+_MOVES = {"B": "B", "W": "W", "QSLB": "B", "QSLW": "W"}  # the last two are Gomoku Quest's
+_OPENING = "QPR"  # Gomoku Quest's first stones, black and white in turn
 _SETUP = {"AB", "AW", "AE"}
-_EXACTLY = (b"1", b"standard")  # as RU, in Gomocup's terms
-_GO_SIDE = 19  # the default; up to this size tt is a pass
+_ANNOTATIONS = {"C", "N", "CR", "DD", "L", "M", "MA", "SL", "SQ", "TB", "TR", "TW", "VW"}
+_OTHER_TAGS = "TAGS"  # ttt's own property: the tags that have no other, as JSON
+_NOT_TAGS = {"FF", "GM", "CA", "SZ", "PL", _OTHER_TAGS, _OPENING, *_MOVES, *_SETUP}
+_TAG_NAMES = {"PB": "x", "PW": "o", "DT": "date", "EV": "event", "PC": "site", "RO": "round"}
+_PROPERTIES = {tag: name for name, tag in _TAG_NAMES.items()}
+_RESULTS = {"X": "B+", "O": "W+", DRAW: "0"}
 
 
-def _grammar() -> Any:
-    require_extra("SGF", "records", "sgfmill")
-    from sgfmill import sgf_grammar
-
-    return sgf_grammar
-
-
-def read(text: Text, k: int | None, exactly: bool) -> Iterator[Record]:
-    grammar, count = _grammar(), 0
-    for number, source in _sources(text):
-        try:
-            trees = _trees(grammar, source.encode(errors="replace"))
-        except ValueError as error:
-            count += 1
-            yield number, ValueError(f"game {count}: {str(error).rpartition(': ')[2]}")
-            continue
-        for tree in trees:
-            count += 1
-            try:
-                yield number, _game(list(grammar.main_sequence_iter(tree)), k, exactly)
-            except ValueError as error:
-                yield number, ValueError(f"game {count}: {error}")
+def read(text: Text, options: RulesOptions) -> Iterator[Record]:
+    for number, tree in enumerate(Scanner(text.ascii_compatible_blocks()).trees(), 1):
+        game = try_reading(_game, tree, options)
+        yield tree.line, game if isinstance(game, Game) else ValueError(f"game {number}: {game}")
 
 
-def _trees(grammar: Any, data: bytes) -> list[Any]:
-    """A game that closes too early is refused whole, or its variations would pass for games."""
-    trees: list[Any] = grammar.parse_sgf_collection(data)
-    end = 0
-    for _ in trees:
-        end = grammar.tokenise(data, end)[1]
-        if _STRAY_MOVE.match(data, end):
-            raise ValueError("moves follow its closing parenthesis")
-        if _STRAY_END.match(data, end):
-            raise ValueError("it closes more parentheses than it opens")
-    return trees
-
-
-def _sources(text: Text) -> Iterator[tuple[int, str]]:
-    """Yield the text of each game, with its line."""
-    held, number, is_first = "", 1, True
-    for piece in text.pieces():
-        held, start = held + piece, 0
-        for root in _ROOT.finditer(held):
-            source, start = held[start : root.start()], root.start()
-            is_title = is_first and not (SIGNATURE.search(source) or _MOVE.search(source))
-            if source and not is_title:
-                yield number, source
-            number, is_first = number + source.count("\n"), False
-        if len(held := held[start:]) > _LONGEST_GAME:
-            raise ValueError(f"line {number}: a game is at most 4 MiB, so the rest is not read")
-    yield number, held
-
-
-def _game(nodes: list[dict[str, list[bytes]]], k: int | None, exactly: bool) -> Game:
-    root = {name: values[0].strip() for name, values in nodes[0].items()}
-    if "SZ" not in root and root.get("GM", b"1") != b"1":
+def _game(tree: Tree, options: RulesOptions) -> Game:
+    if tree.fault:
+        raise ValueError(tree.fault)
+    details = _details(tree.main_line)
+    root = {name: values[0].strip() for name, values in details.items()}
+    if "SZ" not in root and root.get("GM", "1") != "1":
         raise ValueError("there is no SZ to give the size")
-    written_size = root.get("SZ", b"%d" % _GO_SIDE).decode()
-    if not (size := _SIZE.fullmatch(written_size)):
-        raise ValueError(f"SZ is {short_repr(written_size)}, which is no size")
+    if not (size := _SIZE.fullmatch(root.get("SZ", str(_GO_SIDE)))):
+        raise ValueError(f"SZ is {short_repr(root['SZ'])}, which is no size")
     cols, rows = int(size[1]), int(size[2] or size[1])
-    rules = rules_of(rows, cols, k, exactly or root.get("RU", b"").lower() in _EXACTLY)
-    if not _SETUP.isdisjoint(chain(*nodes)):
-        raise ValueError("it has setup stones, and only moves are read")
-    if any("" in node for node in nodes):  # sgfmill drops small letters from a name
-        raise ValueError("a property's name has no capital letter")
+    rules = gomoku_rules(rows, cols, _rule(root), options)
 
     stones = [
-        (c, at.decode().strip()) for node in nodes for c in _COLOURS for at in node.get(c, ())
+        stone for node in tree.main_line for stone in _stones(node, node is tree.main_line[0])
     ]
-    first = _COLOURS[stones[0][0] if stones else "W" if root.get("PL") == b"W" else "B"]
+    first = _COLOURS[stones[0][0] if stones else "W" if root.get("PL") == "W" else "B"]
     moves = []
     for number, (colour, point) in enumerate(stones, 1):
         if not point or (point == "tt" and max(rows, cols) <= _GO_SIDE):
             raise ValueError(f"move {number} is a pass")
-        if (_COLOURS[colour] is first) != number % 2:
+        if _COLOURS[colour] is not (first if number % 2 else first.other):
             raise ValueError(f"move {number}: {colour} moves twice, as if after a pass")
         col, row = ord(point[0]) - ord("a"), ord(point[-1]) - ord("a")
         if len(point) != 2 or not (0 <= col < cols and 0 <= row < rows):
             raise ValueError(f"move {number}: {short_repr(point)} is off the board")
         moves.append(row * cols + col)
-    return replayed(moves, rules, first)
+    game = replay(moves, Board(rules, first=first), MoveLabels(rows_from="bottom"))
+    return with_tags(game, _tags(details), options)
 
 
-def written(game: Game, players: Players) -> str:
-    require_recordable(game, ".sgf", holds_more=True)
-    grammar, rules, end = _grammar(), game.start.rules, game.board
-    colours = "BW" if game.start.first is Player.X else "WB"
+def _details(nodes: list[Node]) -> Node:
+    """Return the properties that describe the game: those before its first move, and its result."""
+    details: Node = {}
+    for node in nodes:
+        if node is not nodes[0] and node.keys() & {_OPENING, *_MOVES}:
+            break
+        details |= {name: values for name, values in node.items() if name not in details}
+    for node in nodes:
+        details |= {name: node[name] for name in ("RE", "RU") if name in node}
+    return details
+
+
+def _rule(root: dict[str, str]) -> str:
+    """Return the name of the rule that a game was played under."""
+    kind, words = root.get("GM", ""), root.get("RU", "")
+    if words:
+        return rule_named(words) or short_repr(words)
+    if kind in _OTHER_GAMES:
+        return _OTHER_GAMES[kind]
+    if kind and not kind.isdigit():
+        return rule_named(kind) or short_repr(kind)
+    # Gomoku programs that began as Go programs say GM[1] too, so it takes more to tell Go.
+    has_komi = re.search("[1-9]", root.get("KM", ""))
+    has_go_board = kind == "1" and root.get("SZ") in (None, str(_GO_SIDE))
+    return "Go" if kind in ("", "1") and (has_komi or has_go_board) else "freestyle"
+
+
+def _stones(node: Node, is_root: bool) -> Iterator[tuple[str, str]]:
+    """Yield the colour and point of each stone in a node. None is passed over in silence."""
+    for name, values in node.items():
+        if name in _SETUP:
+            raise ValueError("it has setup stones, and only moves are read")
+        if name in _MOVES:
+            yield from ((_MOVES[name], point.strip()) for point in values)
+        elif name == _OPENING:
+            points = ",".join(values).split(",")
+            yield from (("BW"[number % 2], point.strip()) for number, point in enumerate(points))
+        elif not (is_root or name in _ANNOTATIONS) and any(map(_POINTS.fullmatch, values)):
+            raise ValueError(f"the property {name[:20]} seems to place a stone, and is not known")
+
+
+def _tags(details: Node) -> dict[str, Any]:
+    tags: dict[str, Any] = {}
+    for name, values in details.items():
+        if name not in _NOT_TAGS:
+            texts = list(map(_unescape, values))
+            tags[_TAG_NAMES.get(name, name)] = texts if len(texts) > 1 else texts[0]
+    if result := _result_in(tags.get("RE")):
+        tags["result"] = result
+        if tags["RE"] == _RESULTS[result]:
+            del tags["RE"]
+    if tags.get("RU") == "1":  # the game's rules say so
+        del tags["RU"]
+    if _OTHER_TAGS in details:
+        others = json_in(_unescape(details[_OTHER_TAGS][0]), is_line=False)
+        tags |= others if isinstance(others, dict) else {}
+    return tags
+
+
+def _result_in(value: object) -> str | None:
+    text = str(value).strip().upper()
+    if text in ("0", "DRAW", "JIGO"):
+        return DRAW
+    return _COLOURS[text[0]].name if re.match(r"(B|BLACK|W|WHITE)\b", text) else None
+
+
+def _unescape(value: str) -> str:
+    return str(sgf_grammar.text_value(value.encode(errors="replace")).decode())
+
+
+def write(game: Game) -> str:
+    require_gomoku(game, ".sgf")
+    cols, colours = game.start.rules.cols, "BW" if game.start.first is Player.X else "WB"
+    tree = sgf_grammar.Coarse_game_tree()
+    tree.sequence = [{name: list(map(str.encode, values)) for name, values in _root(game).items()}]
+    for number, move in enumerate(game.moves):
+        point = bytes([ord("a") + move % cols, ord("a") + move // cols])
+        tree.sequence.append({colours[number % 2]: [point]})
+    return str(sgf_grammar.serialise_game_tree(tree).decode())
+
+
+def _root(game: Game) -> Node:
+    rules, result, tags = game.start.rules, result_of(game), dict(game.tags)
+    if tags.get("result") in list(_RESULTS):
+        del tags["result"]
+    if _result_in(tags.get("RE")) not in (None, result):
+        del tags["RE"]
+    # A record of renju stays one, even if it was read as gomoku.
+    rule = rule_named(str(tags.get("RU", "")))
+    if rule in PLAYED_RULES and rules.exactly != (rule == "exactly"):
+        tags.pop("RU", None)
+
     size = str(rules.cols) if rules.rows == rules.cols else f"{rules.cols}:{rules.rows}"
-    root = {"FF": "4", "GM": "4", "CA": "UTF-8", "SZ": size}
-    root |= {f"P{colour}": players[side] for colour, side in _COLOURS.items() if side in players}
-    root |= {"RU": "1"} if rules.exactly else {}
-    root |= {"PL": "W"} if game.start.first is Player.O else {}
-    root |= {"RE": ("0", "B+", "W+")[end.winner or 0]} if end.is_over else {}
-    tree = grammar.Coarse_game_tree()
-    tree.sequence = [{at: [grammar.escape_text(escaped(v).encode())] for at, v in root.items()}]
-    for i, move in enumerate(game.moves):
-        point = bytes([ord("a") + move % rules.cols, ord("a") + move // rules.cols])
-        tree.sequence.append({colours[i % 2]: [point]})
-    return str(grammar.serialise_game_tree(tree).decode())
+    root = {"FF": ["4"], "GM": ["4"], "CA": ["UTF-8"], "SZ": [size]}
+    if rules.exactly:
+        root["RU"] = ["1"]
+    if game.start.first is Player.O:
+        root["PL"] = ["W"]
+    for tag, value in tags.items():
+        name = _PROPERTIES.get(tag, str(tag))
+        if re.fullmatch("[A-Z]{1,20}", name) and name not in _NOT_TAGS:
+            values = value if isinstance(value, list) and value else [value]
+            root[name] = [_escape(str(each)) for each in values]
+    if result and not _result_in(tags.get("RE")):
+        root["RE"] = [_RESULTS[result]]
+
+    read_back = _tags(root)
+    if others := {tag: value for tag, value in tags.items() if read_back.get(tag, ...) != value}:
+        root[_OTHER_TAGS] = [_escape(tags_as_json(others))]
+    return root
+
+
+def _escape(text: str) -> str:
+    printable = "\n".join(map(escaped, text.split("\n")))
+    return str(sgf_grammar.escape_text(printable.encode()).decode())
