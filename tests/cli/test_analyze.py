@@ -88,7 +88,7 @@ def test_a_size_alone_is_the_empty_board(ttt):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ([], "a BOARD, --file or --size is required"),
+        ([], "a BOARD, --file, --game or --size is required"),
         (["--size", "27"], "at most 26"),
         (["--size", "3", "--memory", "2"], "at least 64K"),
         (["--size", "3", "--memory", "lots"], "as in 512M"),
@@ -109,15 +109,16 @@ def test_a_hint_names_the_flag(ttt):
 
 def test_under_gravity_each_column_has_a_result(ttt):
     drawn = ttt("analyze", "--gravity", "--size", "4x4", "--moves", "010101").out.splitlines()
-    assert drawn[3:7] == ["X O . .", "0 1 2 3", "", "0: win in 1"]
-    assert drawn[-2:] == ["3: loss in 2", "X to move: X wins in 1 move. Best: 0"]
+    assert drawn[0] == "a b c d"
+    assert drawn[4:7] == ["X O . .", "", "a: win in 1"]
+    assert drawn[-3:] == ["d: loss in 2", "Winning line: a", "X to move: X wins in 1 move. Best: a"]
 
 
 def test_gomoku_fits_a_terminal(ttt):
     won = ttt("analyze", "--size", 15, "--moves", "h8 g8 i8 a1 j8 a3 k8 a5").out.splitlines()
     assert (won[8], won[-1]) == (
         " 8 . . . . . . O X X X X * . . .",
-        "X to move: X wins. Play: 116 (l8)",
+        "X to move: X wins. Play: l8",
     )
 
 
@@ -125,7 +126,7 @@ def test_gomoku_fits_a_terminal(ttt):
 def test_where_nothing_is_proved_there_is_an_estimate(ttt, rules):
     words = ["analyze", *rules.split(), "--time-limit", 0.02]
     drawn = ttt(*words)
-    assert re.search(r"X to move: an estimate of [-+]0\.\d\d\. Play: \d+.*\. Line: \w", drawn.out)
+    assert re.search(r"X to move: an estimate of [-+]0\.\d\d\. Play: \w+\. Line: \w", drawn.out)
     assert (drawn.status, "--estimate" in drawn.err) == (1, True)
     refused, accepted = ttt(*words, "--json"), ttt(*words, "--json", "--estimate")
     assert (refused.status, refused.out, accepted.status, accepted.err) == (1, "", 0, "")

@@ -1,106 +1,86 @@
 """``ttt analyze``."""
 
-import io
 import os
 import re
 import sys
 from argparse import ArgumentTypeError, Namespace
-from collections.abc import Callable
+from contextlib import closing, suppress
 from functools import cache, lru_cache, partial
-from typing import Any, cast
 
-from ttt._formats.boards import EITHER
-from ttt._formats.boards.marks import Marks
-from ttt._formats.tables.readers import Options
+from ttt._formats.moves import MoveLabels
 from ttt._runtime.checks import short_repr
-from ttt.backends.fast_paths import is_solvable
+from ttt._runtime.control import Deadline, as_step, checkpoint
+from ttt._runtime.tasks import cores, results_of
 from ttt.board import Board
-from ttt.cli._answers import Answer, as_csv, as_json, as_text, columns, picture
-from ttt.cli._arguments import Parser, chosen_rules, count, seconds
-from ttt.cli._input import answer_each, options_of, read_typed
-from ttt.cli._output import progress, status_line, warn_of_time
-from ttt.player import Player, as_player
-from ttt.proof import prove
-from ttt.rules import STANDARD
+from ttt.cli._answers import Answer, CsvRows, JsonRows, TextRows, picture
+from ttt.cli._arguments import (
+    Parser,
+    chosen_rules,
+    count,
+    move_labels,
+    require_free_path,
+    rules_options,
+    seconds,
+)
+from ttt.cli._input import BadRow, Row, add_reading_options, file_rows, typed_row
+from ttt.cli._output import complain, progress, status_line, warn_of_time
+from ttt.errors import InvalidRulesError
+from ttt.player import Player
+from ttt.proof import best_line, prove, values
+from ttt.rules import STANDARD, Rules
 from ttt.solver import analyze, is_quick_to_solve, may_take_long, solution_from, solve
-from ttt.solver.choice import LEAST_MEMORY
+from ttt.solver.choice import LEAST_MEMORY, in_c
 
-_REMEMBERED = 1 << 14  # more than the 3×3 positions, whoever began
-_SECONDS, _THREAT_SECONDS, _FOREVER = 60, 10, 1e9
-_PROVING = 0.9  # the share of the time for a proof, where an estimate may follow
+_SECONDS, _SECONDS_FOR_GOMOKU, _FOREVER = 60, 10, 1e9
+_SHARE_FOR_PROOF = 0.9  # of the time limit, where an estimate may follow
+_DEFAULT_MEMORY = 256 << 20
+_CACHED_BOARDS = 1 << 14  # more than the 3×3 positions, whoever began
+_ROWS_PER_BATCH, _ROWS_PER_CHECKPOINT = 4096, 64
 
 
 def configure(parser: Parser) -> None:
+    parser.usage = "%(prog)s [BOARD | --file PATH] [options]"
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("board", nargs="?", metavar="BOARD", help="such as XO./.X./..O")
     source.add_argument(
-        "--file", metavar="PATH", help="boards or games in a file; - is standard input"
+        "board",
+        nargs="?",
+        metavar="BOARD",
+        help="such as XO./.X./..O (default: the empty board of --game or --size)",
+    )
+    source.add_argument(
+        "--file", metavar="PATH", help="answer for each board or game in a file, or - for a pipe"
     )
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print JSON Lines")
     output.add_argument("--csv", action="store_true", help="print the same columns as CSV")
+    parser.add_argument(
+        "--all-moves", action="store_true", help="say whether each move wins, draws or loses"
+    )
+    parser.add_rows_from()
+    parser.add_argument(
+        "--certificate", metavar="PATH", help="write a proof for ttt verify; .gz compresses it"
+    )
+    parser.add_force()
     parser.add_rules()
-    parser.add_argument("--first", type=_first, metavar="x|o|either", help="who began (default: x)")
-
-    reading = parser.add_argument_group("reading").add_argument
-    reading("--marks", type=_marks, metavar="EMPTY,X,O", help="such as 0,1,-1")
-    reading("--moves", action="store_true", help="read games, and answer for their last boards")
-    parser.add_count_from()
-    reading("--columns", metavar="LIST", help="where a file has the board, as in after or 3-11")
-    reading("--encoding", type=_encoding, metavar="NAME", help="a file's (default: detected)")
+    add_reading_options(parser)
 
     search = parser.add_argument_group("searching").add_argument
     search(
         "--time-limit",
         type=seconds,
         metavar="S",
-        help=f"a board (default: {_SECONDS}; beyond 64 cells or with --exactly, {_THREAT_SECONDS})",
+        help=f"seconds for each board (default: {_SECONDS}, "
+        f"or {_SECONDS_FOR_GOMOKU} beyond 64 cells and with --exactly)",
     )
     search("--estimate", action="store_true", help="accept an estimate where nothing is proved")
-    search("--threads", type=count, default=1, metavar="N", help="for a search (default: 1)")
-    search("--memory", type=_memory, metavar="BYTES", help="for a search (default: 256M)")
-    search("--certificate", metavar="PATH", help="write a proof for ttt verify; .gz compresses it")
-
-
-def run(arguments: Namespace) -> int:
-    if arguments.size:
-        chosen_rules(arguments)
-    if arguments.count_from is not None and not arguments.moves:
-        arguments.parser.error("--count-from needs --moves")
-    if arguments.certificate is not None and arguments.file is not None:
-        arguments.parser.error("--certificate is for one board, not --file")
-    options = options_of(arguments)
-    is_text = not (arguments.json or arguments.csv)
-    write = (
-        as_text
-        if is_text
-        else partial(as_json if arguments.json else as_csv, scored=arguments.estimate)
+    search(
+        "--threads",
+        type=count,
+        default=1,
+        metavar="N",
+        help="how many cores to use, on one board or across the rows of a file (default: 1)",
     )
-    heading = ",".join(columns(arguments.estimate)) * arguments.csv
-    if arguments.file is not None:
-        return _answer_file(options, write, heading, arguments)
-
-    board = _given_board(options, arguments)
-    with progress("nodes"):
-        answer = _answer(board, arguments)
-    print(picture(answer) if is_text else f"{heading}\n" * arguments.csv + write(answer) % 1)
-    _require_proof(answer, arguments)
-    return 0
-
-
-def _first(word: str) -> Player | str:
-    try:
-        return EITHER if word.lower() == EITHER else as_player(word)
-    except ValueError:
-        raise ArgumentTypeError(f"choose x, o or either, not {short_repr(word)}") from None
-
-
-def _marks(word: str) -> list[str]:
-    try:
-        Marks(word.split(","))
-    except ValueError as error:
-        raise ArgumentTypeError(str(error)) from None
-    return word.split(",")
+    search("--memory", type=_memory, metavar="BYTES", help="for all searches (default: 256M)")
 
 
 def _memory(word: str) -> int:
@@ -113,24 +93,42 @@ def _memory(word: str) -> int:
     return amount
 
 
-def _encoding(word: str) -> str:
-    try:
-        io.TextIOWrapper(io.BytesIO(), word)
-    except LookupError:
-        raise ArgumentTypeError(f"there is no text encoding {short_repr(word)}") from None
-    return word
+def run(arguments: Namespace) -> int:
+    if arguments.size or arguments.game:
+        chosen_rules(arguments)  # a contradiction is reported before anything is read
+    style = JsonRows if arguments.json else CsvRows if arguments.csv else TextRows
+    writer = style(scored=arguments.estimate, all_moves=arguments.all_moves, keep=arguments.keep)
+    if arguments.file is None:
+        return _answer_one(arguments, writer)
+    if arguments.certificate is not None:
+        arguments.parser.error("--certificate is for one board, not --file")
+    return _FileAnalysis(arguments, writer).run()
 
 
-def _given_board(options: Options, arguments: Namespace) -> Board:
-    if options.columns or options.encoding:
-        arguments.parser.error("--columns and --encoding need --file")
+def _answer_one(arguments: Namespace, writer: TextRows) -> int:
+    board, labels = _given_board(arguments), move_labels(arguments)
+    require_free_path(arguments, arguments.certificate)
+    with progress("nodes"):
+        answer = _answer(board, arguments)
+    if arguments.json or arguments.csv:
+        sys.stdout.write(writer.heading() + writer.row(1, writer.body(answer, labels), ()))
+    else:
+        print(picture(answer, labels))
+    if fault := _missing_proof(answer, arguments):
+        complain(fault)
+    return 1 if fault else 0
+
+
+def _given_board(arguments: Namespace) -> Board:
+    if arguments.columns or arguments.encoding or arguments.keep:
+        arguments.parser.error("--columns, --keep and --encoding need --file")
     if arguments.board is None:
-        if not (options.size or arguments.gravity or arguments.exactly):
-            arguments.parser.error("a BOARD, --file or --size is required")
-        first = Player.O if options.first is Player.O else Player.X
+        if not rules_options(arguments)._replace(k=None).any_given:
+            arguments.parser.error("a BOARD, --file, --game or --size is required")
+        first = Player.O if arguments.first is Player.O else Player.X
         return Board(chosen_rules(arguments), first=first)
     try:
-        return cast(Board, read_typed(arguments.board, options))
+        return typed_row(arguments.board, arguments).board
     except ValueError as error:
         if arguments.board == "-" or os.path.isfile(arguments.board):
             raise ValueError(
@@ -139,57 +137,141 @@ def _given_board(options: Options, arguments: Namespace) -> Board:
         raise
 
 
-def _answer_file(
-    options: Options, write: Callable[[Answer], str], heading: str, arguments: Namespace
-) -> int:
-    @lru_cache(_REMEMBERED)
-    def template(board: Board) -> tuple[str, Answer]:
-        if board.rules is STANDARD:
-            found = _answer(board, arguments)
+class _FileAnalysis:
+    """Answers the rows of a file in order. With several threads, it searches a batch at a time."""
+
+    def __init__(self, arguments: Namespace, writer: TextRows) -> None:
+        self._arguments, self._writer = arguments, writer
+        self._is_text = not (arguments.json or arguments.csv)
+        self._is_on_terminal = sys.stdout.isatty()
+        self._batch: list[Row | BadRow] = []
+        self._done = self._status = 0
+        self._limits = arguments  # what one search may use
+        self._body = lru_cache(_CACHED_BOARDS)(self._uncached_body)
+        self._warn_once = cache(warn_of_time)
+
+    def run(self) -> int:
+        take = self._write if self._arguments.threads == 1 else self._add_to_batch
+        with progress("rows"):
+            try:
+                for row in file_rows(self._arguments, self._catch_up):
+                    take(row)
+            except ValueError:  # the rest of the file is refused
+                self._catch_up()
+                raise
+            self._catch_up()
+        if not self._done:
+            sys.stdout.write(self._writer.heading())
+        return self._status
+
+    def _add_to_batch(self, row: Row | BadRow) -> None:
+        self._batch.append(row)
+        if len(self._batch) == _ROWS_PER_BATCH:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        """Answer every row that has been read."""
+        rows, self._batch = self._batch, []
+        questions = [self._question(row) if isinstance(row, Row) else None for row in rows]
+        searches = dict.fromkeys(
+            each for each in questions if each and _frees_the_gil(each[0].rules)
+        )
+        memory = self._arguments.memory or _DEFAULT_MEMORY
+        threads = min(self._arguments.threads, cores(), len(searches), memory // LEAST_MEMORY)
+        if threads < 2:
+            searches, self._limits = {}, self._arguments
         else:
-            sys.stdout.flush()  # the search may be long
-            if arguments.time_limit is None and may_take_long(board):
-                warn("board", _time_limit(board, arguments))
-            with progress("nodes"):
-                found = _answer(board, arguments)
-        return write(found) + "\n", found
+            share = {"threads": 1, "memory": memory // threads}
+            self._limits = Namespace(**vars(self._arguments) | share)
 
-    def answer(number: int, board: Any) -> None:
-        row, found = template(board)
-        if is_watched:
-            status_line.clear()
-        sys.stdout.write(row % number)
-        if found.estimate:
-            _require_proof(found, arguments)
+        # The threads fill the cache of bodies, in the order in which the rows need them.
+        tasks = [partial(self._body, *question) for question in searches]
+        with closing(results_of(tasks, threads)) as finished:
+            for row, question in zip(rows, questions, strict=True):
+                if question and question in searches:
+                    del searches[question]
+                    self._before_search(question[0])
+                    with as_step(self._done):
+                        next(finished)
+                self._write(row)
+        sys.stdout.flush()
 
-    is_watched, warn = sys.stdout.isatty(), cache(warn_of_time)
-    return answer_each(arguments.file, options, answer, heading=heading)
+    def _question(self, row: Row) -> tuple[Board, MoveLabels]:
+        if self._is_text and getattr(row, "format", None) and row.game:
+            return row.format.as_drawn(row.game, row.labels).board, row.labels
+        return row.board, row.labels
+
+    def _write(self, row: Row | BadRow) -> None:
+        if not self._done % _ROWS_PER_CHECKPOINT:
+            checkpoint(self._done)
+            if not self._done:
+                sys.stdout.write(self._writer.heading())
+        if isinstance(row, BadRow):
+            fault = row.cause
+        else:
+            if row.board.rules is not STANDARD:
+                self._before_search(row.board)
+            body, fault = self._body(*self._question(row))
+            if self._is_on_terminal:
+                status_line.clear()
+            if body:
+                sys.stdout.write(self._writer.row(row.line, body, row.kept))
+        if fault:
+            complain(f"line {row.line}: {fault}")
+            self._status = 1
+        self._done += 1
+
+    def _before_search(self, board: Board) -> None:
+        sys.stdout.flush()  # the search may be long
+        if self._arguments.time_limit is None and may_take_long(board):
+            self._warn_once("board", _time_limit(board.rules, self._arguments))
+
+    def _uncached_body(self, board: Board, labels: MoveLabels) -> tuple[str, str]:
+        """Return the text of the answer and what is wrong with it. Either may be empty."""
+        arguments = self._limits
+        try:
+            with as_step(self._done):
+                answer = _answer(board, arguments)
+        except InvalidRulesError:
+            raise
+        except (ValueError, TimeoutError) as error:
+            return "", str(error)
+        return self._writer.body(answer, labels), _missing_proof(answer, arguments)
 
 
-def _time_limit(board: Board, arguments: Namespace) -> float:
-    usual = _SECONDS if is_solvable(board.rules) else _THREAT_SECONDS
+def _frees_the_gil(rules: Rules) -> bool:
+    """Searches in Python would only take each other's time, and so miss their limits."""
+    return rules is not STANDARD and (in_c("prover", rules) or in_c("engine", rules))
+
+
+def _time_limit(rules: Rules, arguments: Namespace) -> float:
+    usual = _SECONDS_FOR_GOMOKU if rules.cell_count > 64 or rules.exactly else _SECONDS
     return float(min(arguments.time_limit or usual, _FOREVER))
 
 
 def _answer(board: Board, arguments: Namespace) -> Answer:
-    """Return a proof or, where the output can tell the two apart, else an estimate."""
-    time_limit = _time_limit(board, arguments)
-    only_proofs = (arguments.json or arguments.csv) and not arguments.estimate
-    if only_proofs or arguments.certificate is not None:
-        return _proved(board, arguments, time_limit)
-    try:
-        return _proved(board, arguments, _PROVING * time_limit)
-    except TimeoutError:
-        from ttt.agents import engine
+    """Prove the result or else estimate it, and then spend the time that is left on details."""
+    deadline = Deadline(_time_limit(board.rules, arguments))
+    is_text = not (arguments.json or arguments.csv)
+    is_picture = is_text and arguments.file is None
+    if arguments.certificate is not None or not (is_text or arguments.estimate):
+        answer = _proved(board, arguments, deadline.seconds, is_picture)
+    else:
+        try:
+            answer = _proved(board, arguments, _SHARE_FOR_PROOF * deadline.seconds, is_picture)
+        except TimeoutError:
+            answer = _estimated(board, (1 - _SHARE_FOR_PROOF) * deadline.seconds)
 
-        found = engine((1 - _PROVING) * time_limit).search(board)
-    if not found.proved:
-        return Answer(board, None, None, (found.move,), estimate=found)
-    winner = board.turn if found.score > 0 else board.turn.other if found.score else None
-    return Answer(board, winner, None, (found.move,))
+    if is_picture and answer.winner:
+        with suppress(TimeoutError):
+            line = best_line(board, time_limit=deadline.remaining())
+            answer = answer._replace(winning_line=line)
+    if arguments.all_moves and answer.outcomes is None:
+        answer = answer._replace(values=values(board, time_limit=deadline.remaining()))
+    return answer
 
 
-def _proved(board: Board, arguments: Namespace, time_limit: float) -> Answer:
+def _proved(board: Board, arguments: Namespace, time_limit: float, each_move: bool) -> Answer:
     limits = {"time_limit": time_limit, "threads": arguments.threads, "memory": arguments.memory}
     proof = None
     if arguments.certificate is not None:
@@ -197,19 +279,27 @@ def _proved(board: Board, arguments: Namespace, time_limit: float) -> Answer:
 
         require_certifiable(board.rules, "--certificate", "ttt analyze without it")
         proof = certify(board, arguments.certificate, **limits)
-    if is_quick_to_solve(board):
-        if arguments.json or arguments.csv or arguments.file is not None:
-            return Answer(board, *solve(board, **limits))
-        outcomes = analyze(board, **limits)
-        return Answer(board, *solution_from(board, outcomes), outcomes)
-    winner, move, _ = proof or prove(board, **limits)
-    return Answer(board, winner, 0, ()) if move is None else Answer(board, winner, None, (move,))
+    if not is_quick_to_solve(board):
+        winner, move, _ = proof or prove(board, **limits)
+        return Answer(board, winner, None, () if move is None else (move,))
+    if not each_move:
+        return Answer(board, *solve(board, **limits))
+    outcomes = analyze(board, **limits)
+    return Answer(board, *solution_from(board, outcomes), outcomes)
 
 
-def _require_proof(answer: Answer, arguments: Namespace) -> None:
-    if answer.estimate and not arguments.estimate:
-        sys.stdout.flush()
-        raise TimeoutError(
-            f"no proof within the time limit of {_time_limit(answer.board, arguments):g} s; "
-            "--estimate accepts an estimate"
-        )
+def _estimated(board: Board, time_limit: float) -> Answer:
+    from ttt.agents import engine  # most boards need no estimate
+
+    found = engine(time_limit).search(board)
+    if not found.proved:
+        return Answer(board, None, None, (found.move,), estimate=found)
+    winner = board.turn if found.score > 0 else board.turn.other if found.score else None
+    return Answer(board, winner, None, (found.move,))
+
+
+def _missing_proof(answer: Answer, arguments: Namespace) -> str:
+    if answer.estimate is None or arguments.estimate:
+        return ""
+    limit = _time_limit(answer.board.rules, arguments)
+    return f"no proof within the time limit of {limit:g} s; --estimate accepts an estimate"

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from types import ModuleType
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from ttt import variants
 from ttt._formats.moves import MoveLabels
@@ -21,13 +21,13 @@ _OPTION = re.compile(r"--?(?=[a-z-]*[ac-np-wyz])[a-z][a-z-]*(=.*)?|--?", re.DOTA
 
 
 class Parser(argparse.ArgumentParser):
-    def __init__(self, prog: str, description: str, epilog: str | None = None) -> None:
+    def __init__(self, prog: str, description: str, **options: Any) -> None:
         super().__init__(
             prog,
             description=description,
-            epilog=epilog,
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,  # an abbreviation would break when an option is added
+            **options,
         )
 
     def parse_words(self, words: list[str]) -> argparse.Namespace:

@@ -1,64 +1,87 @@
 """``ttt review``."""
 
+import sys
 from argparse import Namespace
 from functools import cache
-from typing import cast
 
-from ttt._formats.tables.readers import Options
-from ttt.auditing import review
+from ttt._runtime.control import as_step
+from ttt.auditing.reviews import report, review
 from ttt.cli._arguments import Parser, chosen_rules, seconds
-from ttt.cli._input import answer_each, options_of, read_typed
-from ttt.cli._output import progress, status_line, warn_of_time
-from ttt.game import Game
+from ttt.cli._input import BadRow, Row, add_reading_options, file_rows, typed_row
+from ttt.cli._output import complain, progress, status_line, warn_of_time
 from ttt.solver import may_take_long
 
 _SECONDS = 10
 
 
 def configure(parser: Parser) -> None:
+    parser.usage = "%(prog)s (MOVES | --file PATH) [options]"
     parser.add_argument("moves", nargs="*", metavar="MOVES", help="as in 742130856, or b2 a1 c3")
-    parser.add_argument("--file", metavar="PATH", help="games in a file; - is standard input")
-    parser.add_rules()
-    parser.add_first()
-    parser.add_count_from()
-    parser.add_argument("--columns", metavar="LIST", help="where a file has the moves")
     parser.add_argument(
-        "--time-limit", type=seconds, metavar="S", help=f"for a game (default: {_SECONDS})"
+        "--file", metavar="PATH", help="review each game in a file, or - for a pipe"
+    )
+    parser.add_argument(
+        "--time-limit",
+        type=seconds,
+        metavar="S",
+        help=f"seconds for each game (default: {_SECONDS})",
     )
     parser.add_json()
+    parser.add_rows_from()
+    parser.add_rules()
+    add_reading_options(parser, only_games=True)
 
 
 def run(arguments: Namespace) -> int:
     if bool(arguments.moves) == (arguments.file is not None):
         arguments.parser.error("give either the moves or --file")
-    if arguments.size or arguments.moves:
-        chosen_rules(arguments)
-    options = options_of(arguments, moves=True, keeps_games=True)
-    reviewed, warn = 0, cache(warn_of_time)
-
-    def answer(line: int | None, game: Game) -> None:
-        nonlocal reviewed
-        if line is not None and arguments.time_limit is None and may_take_long(game.start):
-            warn("game", _SECONDS)
-        with progress("nodes"):
-            result = review(game, time_limit=arguments.time_limit or _SECONDS)
-        status_line.clear()
-        if arguments.json:
-            place = "{" if line is None else f'{{"line": {line}, '
-            print(place + result.to_json()[1:], flush=True)
-        else:
-            print(f"\nThe game in line {line}:\n" * bool(reviewed) + str(result), flush=True)
-        reviewed += 1
-
+    if arguments.size or arguments.game or arguments.moves:
+        chosen_rules(arguments)  # a contradiction is reported before anything is read
     if arguments.file is not None:
-        return answer_each(arguments.file, options, answer)
-    answer(None, _typed(" ".join(arguments.moves), options))
+        return _review_file(arguments)
+    row = _typed_game(" ".join(arguments.moves), arguments)
+    with progress("nodes"):
+        text = _review(row, arguments)
+    print(text)
     return 0
 
 
-def _typed(moves: str, options: Options) -> Game:
+def _typed_game(moves: str, arguments: Namespace) -> Row:
     try:
-        return cast(Game, read_typed(moves, options))
+        return typed_row(moves, arguments)
     except ValueError as error:
-        is_name = " " not in moves and "." in moves
-        raise ValueError(f"{error}{'; for a file, put --file before its name' * is_name}") from None
+        if " " not in moves and "." in moves:
+            raise ValueError(f"{error}; for a file, put --file before its name") from None
+        raise
+
+
+def _review_file(arguments: Namespace) -> int:
+    status, reviewed, warn_once = 0, 0, cache(warn_of_time)
+    with progress("games"):
+        for row in file_rows(arguments, sys.stdout.flush):
+            if isinstance(row, BadRow):
+                complain(f"line {row.line}: {row.cause}")
+                status = 1
+                continue
+            if arguments.time_limit is None and row.game and may_take_long(row.game.start):
+                warn_once("game", _SECONDS)
+            with as_step(reviewed):
+                text = _review(row, arguments)
+            if arguments.json:
+                text = f'{{"line": {row.line}, {text[1:]}'
+            elif reviewed:
+                text = f"\nThe game in line {row.line}:\n{text}"
+            status_line.clear()
+            print(text, flush=True)
+            reviewed += 1
+    return status
+
+
+def _review(row: Row, arguments: Namespace) -> str:
+    game, time_limit = row.game, arguments.time_limit or _SECONDS
+    assert game is not None  # only games are read
+    if arguments.json:
+        return review(game, time_limit=time_limit).to_json()
+    if getattr(row, "format", None):
+        game = row.format.as_drawn(game, row.labels)
+    return report(review(game, time_limit=time_limit), row.labels)
