@@ -15,7 +15,7 @@ from ttt.backends.c._native import ffi, lib
 
 from ttt import Rules
 from ttt.backends.c._arguments import c_rules
-from ttt.backends.c._engine import new_search
+from ttt.backends.c.engine import new_search
 from ttt.backends.common import LOGIT, PROVED
 
 WEIGHTS = Path(__file__).parent.parent / "csrc" / "engine" / "weights.c"

@@ -12,7 +12,7 @@ from random import Random
 from openings import scattered
 
 from ttt import Rules
-from ttt.backends.c._engine import new_search
+from ttt.backends.c.engine import new_search
 from ttt.backends.common import LOGIT, PROVED
 from ttt.board import cells_of
 

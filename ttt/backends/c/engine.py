@@ -2,23 +2,19 @@
 
 import threading
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 from ttt.backends.c._arguments import c_rules, require_memory
 from ttt.backends.c._native import ffi, lib
-from ttt.backends.common import NodeCallback, SearchResult
-from ttt.board import Board, cells_of
+from ttt.backends.common import NodeCallback, Search, SearchResult
 from ttt.rules import Rules
 
 NODES_PER_MILLISECOND = 1000
 
-# Takes an unfinished board, a seed that breaks ties, and the callback that limits the search.
-_Search: TypeAlias = Callable[[Board, int, NodeCallback], SearchResult]
-
 _pending = threading.local()  # holds what a callback raised, until C has returned
 
 
-def new_search(rules: Rules, memory: int) -> _Search:
+def new_search(rules: Rules, memory: int) -> Search:
     """Return an alpha-beta search, which keeps its transposition table between calls."""
     if rules.gravity:
         engine = lib.ttt_gravity_engine_new(c_rules(rules), memory)
@@ -27,20 +23,20 @@ def new_search(rules: Rules, memory: int) -> _Search:
     return _bind(engine, lib.ttt_engine_search, lib.ttt_engine_free)
 
 
-def new_exhaustive_search(rules: Rules, memory: int) -> _Search:
+def new_exhaustive_search(rules: Rules, memory: int) -> Search:
     """Return a search that also proves draws. It does not know gravity."""
     engine = lib.ttt_engine_new(c_rules(rules), memory)
     return _bind(engine, lib.ttt_engine_solve, lib.ttt_engine_free)
 
 
-def _bind(allocated: object, run: Callable[..., None], free: Callable[..., None]) -> _Search:
+def _bind(allocated: object, run: Callable[..., None], free: Callable[..., None]) -> Search:
     require_memory(allocated)
     engine = ffi.gc(allocated, free)
 
-    def search(board: Board, seed: int, callback: NodeCallback) -> SearchResult:
+    def search(cells: bytes, mover: int, seed: int, callback: NodeCallback) -> SearchResult:
         found = ffi.new("ttt_search_result *")
         context = ffi.new_handle(lambda: callback(found.nodes, found.score))
-        run(engine, cells_of(board), board.turn, seed, lib.ttt_python_callback, context, found)
+        run(engine, cells, mover, seed, lib.ttt_python_callback, context, found)
         if vars(_pending):
             raise vars(_pending).pop("error")
         ranking, line = ffi.unpack(found.ranking, found.moves), ffi.unpack(found.line, found.plies)
