@@ -81,6 +81,8 @@ def require_order_of_play(start: "Board", target: "Board") -> None:
 
     A search that grows too large has shown nothing, so the board is accepted.
     """
+    if cause := start.rules._why_unreachable(target):
+        raise InvalidBoardError(cause)
     seen, waiting = {start}, [(start, iter(start.legal_moves))]
     while waiting and target not in seen and len(seen) < _MOST_BOARDS_TRIED:
         board, moves = waiting[-1]

@@ -133,6 +133,10 @@ class Rules(metaclass=_Interned):
         """
         return extra
 
+    def _why_unreachable(self, board: "Board") -> str:
+        """A built-in game with too many orders of play to search says here what is amiss."""
+        return ""
+
     def __init_subclass__(cls) -> None:
         # Symmetries that were written for a base class need not hold for a changed game.
         for base in cls.__mro__:

@@ -4,11 +4,14 @@ A fast path serves only the very class that is listed, since a subclass may be a
 """
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Literal, TypeAlias
 
 from ttt.rules import STANDARD, Rules, refusal, require_plain
 
-FastPath: TypeAlias = Literal["core", "grid", "prover", "certifier", "connect4", "engine"]
+FastPath: TypeAlias = Literal[
+    "core", "grid", "prover", "certifier", "connect4", "engine", "ultimate", "most-boards"
+]
 
 MOST_SOLVABLE_CELLS = 64  # the prover holds a board in one machine word
 
@@ -31,6 +34,10 @@ _FAST_PATHS: dict[str, dict[FastPath, Callable[[Rules], bool]]] = {
         "certifier": _is_small_and_plain,
         "connect4": lambda rules: rules.gravity and _columns_fit(rules),
         "engine": _columns_fit,
+    },
+    "ttt.variants.ultimate.Ultimate": {
+        "ultimate": lambda _: True,
+        "most-boards": attrgetter("most_boards"),
     },
 }
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from ttt._runtime.checks import flag
-from ttt.board import Board
-from ttt.core import DRAW, NONE, checkwin, set_player
+from ttt.board import Board, new_board
+from ttt.core import DRAW, NONE, checkwin, checkwin_player, set_player
 from ttt.player import Player
 from ttt.rules import Rules
 
@@ -78,8 +78,27 @@ class Ultimate(Rules):
         centres = [small[4] for small in _CELLS]
         return extra and centres.index(cells.index(centres[extra - 1])) + 1
 
+    def _why_unreachable(self, board: Board) -> str:
+        if not board.state and not board.extra:
+            return ""
+        for small in range(9):
+            if all(checkwin_player(_small_state(board.state, small), side) for side in Player):
+                return f"both players have a line on small board {small}"
+        mover = board.turn.other
+        for cell in (cell for cell, mark in enumerate(board) if mark is mover):
+            before = new_board(board.state ^ mover << 2 * cell, self, board.first)
+            if cell in before.legal_moves and self.next_extra(before, cell) == board.extra:
+                return ""
+        goal = f"small board {board.extra - 1}" if board.extra else "a closed small board"
+        advice = "" if board.extra else "; add next=N if the reply must be in small board N"
+        return f"no last move by {mover} can have sent {board.turn} to {goal}{advice}"
+
+
+def _small_state(state: int, small: int) -> int:
+    """Cut one small board out of the state, three cells at a time."""
+    rows = state >> 2 * _CELLS[small][0]
+    return rows & 0o77 | rows >> 12 & 0o7700 | rows >> 24 & 0o770000
+
 
 def _result(state: int, small: int) -> int:
-    """Cut one small board out of the state, three cells at a time, and ask the 3×3 core."""
-    rows = state >> 2 * _CELLS[small][0]
-    return checkwin(rows & 0o77 | rows >> 12 & 0o7700 | rows >> 24 & 0o770000)
+    return checkwin(_small_state(state, small))
