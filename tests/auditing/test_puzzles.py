@@ -46,8 +46,6 @@ def test_rules_without_puzzles_end_the_search(monkeypatch):
 
 
 def test_bad_arguments():
-    with pytest.raises(ValueError, match="at most 64 cells"):
-        puzzles(Rules(9, 9))
     with pytest.raises(ValueError, match="n must be"):
         puzzles(n=-1)
     with pytest.raises(TypeError, match="Rules"):

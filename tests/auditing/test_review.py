@@ -9,7 +9,6 @@ from reference import cells_of, minimax
 
 from ttt import Board, Game, Player, Review, Rules, agents, analyze, review
 from ttt.auditing import Verdict
-from ttt.auditing._judging import Judgement
 
 
 def played(moves, board=None):
@@ -118,14 +117,6 @@ def test_a_move_far_from_the_fight_is_doubted(monkeypatch):
 def test_a_doubt_is_told_in_the_movers_own_score(first, scores):
     doubts = (Verdict(Board(Rules(9, 9), first=first), 0, None, None, (40,)),)
     assert "falls from +0.50 to -0.25" in str(Review(doubts, scores, doubts))
-
-
-def test_the_engines_choice_is_no_advice_once_it_is_proved_to_lose():
-    judgement = Judgement(Board(Rules(9, 9)), played=0)
-    judgement.choice, judgement.loss = 40, 0.5
-    assert judgement.better_moves == (40,)
-    judgement.by_move[40] = -1
-    assert judgement.better_moves == ()
 
 
 def test_under_exactly_a_small_game_is_proved_throughout():

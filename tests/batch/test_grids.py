@@ -7,7 +7,7 @@ import pytest
 from plain_grid import SHAPES, mask, move_between, planes, random_game
 
 import ttt
-from ttt import Board, IllegalMoveError, InvalidBoardError, Rules, backends, batch
+from ttt import Board, IllegalMoveError, InvalidBoardError, OutOfReachError, Rules, backends, batch
 from ttt.backends.c import _bulk
 
 RULES = Rules(4, 4, 3)
@@ -139,7 +139,7 @@ def test_values_agree_with_solve(rules):
 def test_value_keeps_its_limits():
     with pytest.raises(TimeoutError):
         batch.value([Board(Rules(8, 8, 5))] * 3, time_limit=0.05)
-    with pytest.raises(ValueError, match=r"at most 64 cells, not 9x9; use ttt\.prove"):
+    with pytest.raises(OutOfReachError):
         batch.value(Board(Rules(9, 9)))
 
 

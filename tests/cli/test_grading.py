@@ -22,7 +22,7 @@ def test_the_table_and_strict(ttt, tmp_path):
         "perfect       100.00%               -         0       0",
         "bot.py:play     0.00%               -         0       5  SyntaxError: \\x1b[2J (bot.py:1)",
     ]
-    assert (result.status, result.out.count("--marks")) == (1, 1)
+    assert (result.status, result.out.count("--")) == (1, 0)
     assert ttt("audit", "perfect", "--strict", "--puzzles", 3, "--size", "3x4").status == 0
     assert ttt("audit", "classic", "--strict").status == 1
 

@@ -61,7 +61,7 @@ def test_a_column_is_shown_where_its_mark_falls():
     *_, last = page(game).iter(f"{SVG}svg")
     assert [cell for cell, fill in enumerate(fills_in(last)) if fill] == [9]
     numbers = {text.text: int(text.get("y")) // 48 for text in page(game.board).iter(f"{SVG}text")}
-    assert numbers == {"1": 1, "2": 2, "3": 2}
+    assert numbers == {"b": 1, "c": 2, "d": 2}
 
 
 def test_a_reviews_scores_are_a_graph():

@@ -1,1 +1,1 @@
-"""Drawing for notebooks, reports and environments. `Board` calls it, so it takes a `BaseBoard`."""
+"""Boards and reports as text, as pictures for notebooks, and as pixels for environments."""

@@ -1,10 +1,11 @@
 """What notebooks show. Every text that comes in is escaped here, so it stays text."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from ttt._formats.moves import DEFAULT_LABELS
 from ttt._formats.notation import notation_of
-from ttt._render.svg import AMBER, GREEN, GREY, RED, as_image, picture
+from ttt._render.layout import layout_of
+from ttt._render.svg import AMBER, GREEN, GREY, RED, graph, picture
 from ttt._render.text import Frame
 from ttt._runtime.checks import escaped
 from ttt.board import Board, last_cell_of
@@ -14,11 +15,11 @@ _MOST_CELLS_IN_A_STRIP = 10_000  # about a megabyte
 
 
 def board_svg(board: Board) -> str:
-    return picture(board, _pixels(board, 48, 560), {}, _numbers(board, board.legal_moves))
+    return picture(board, _pixels(board, 48, 560), {}, _labels(board, board.legal_moves))
 
 
 def board_html(board: Board) -> str:
-    return as_image(board_svg(board), notation_of(board))
+    return _image(board_svg(board), notation_of(board))
 
 
 def moves_html(board: Board, moves: Mapping[int, tuple[int | None, int | None]]) -> str:
@@ -28,7 +29,7 @@ def moves_html(board: Board, moves: Mapping[int, tuple[int | None, int | None]])
         cell = board.cell_of(move)
         result, fills[cell] = _RESULTS[value]
         remarks[cell] = f"{result} in {plies}" if value and plies else result
-    drawing = picture(board, _pixels(board, 72, 720), fills, _numbers(board, moves), remarks)
+    drawing = picture(board, _pixels(board, 72, 720), fills, _labels(board, moves), remarks)
     caption = "The game is over" if board.is_over else f"{board.turn} to move"
     return _figure(board, drawing, caption)
 
@@ -48,15 +49,19 @@ def strip_html(frames: Sequence[Frame]) -> str:
     """Set boards side by side. Of too many, keep the last ones and those with a bad move."""
     room = _MOST_CELLS_IN_A_STRIP // frames[0].board.rules.cell_count if frames else 0
     kept = [f for i, f in enumerate(frames) if f.bad is not None or i >= len(frames) - room]
-    left_out = len(frames) - len(kept)
-    return text_html(f"Earlier boards left out: {left_out}.") * bool(left_out) + (
-        f'<div style="display:flex;flex-wrap:wrap;gap:12px">{"".join(map(_frame, kept))}</div>'
-    )
+    strip = f'<div style="display:flex;flex-wrap:wrap;gap:12px">{"".join(map(_frame, kept))}</div>'
+    if left_out := len(frames) - len(kept):
+        return text_html(f"Earlier boards left out: {left_out}.") + strip
+    return strip
 
 
 def text_html(text: str) -> str:
     # A notebook would take text between dollar signs for a formula, but for these classes.
     return f'<p class="tex2jax_ignore mathjax_ignore" style="margin:8px 0">{_lines(text)}</p>'
+
+
+def graph_html(scores: Sequence[float], proved: Collection[int], ringed: Collection[int]) -> str:
+    return _image(graph(scores, proved, ringed), "The score after each move")
 
 
 def table_html(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -90,7 +95,7 @@ def _frame(frame: Frame) -> str:
 
 def _figure(board: Board, drawing: str, caption: str) -> str:
     style = "max-width:18em;font-size:90%;overflow-wrap:anywhere"
-    image = as_image(drawing, notation_of(board))
+    image = _image(drawing, notation_of(board))
     return f'<div>{image}<div style="{style}">{text_html(caption)}</div></div>'
 
 
@@ -100,9 +105,19 @@ def _lines(text: str) -> str:
     return "<br>".join(escape(escaped(line)) for line in text.split("\n"))
 
 
-def _numbers(board: Board, moves: Iterable[int]) -> dict[int, str]:
-    return {board.cell_of(move): str(move) for move in moves}
+def _image(svg: str, description: str) -> str:
+    """Return an ``<img>``, since an untrusted notebook would strip SVG that stood in the page."""
+    from base64 import b64encode  # only notebooks need it
+
+    source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+    return f'<img src="{source}" alt="{description}"/>'
+
+
+def _labels(board: Board, moves: Iterable[int]) -> dict[int, str]:
+    return {board.cell_of(move): DEFAULT_LABELS.label(move, board.rules) for move in moves}
 
 
 def _pixels(board: Board, usual: int, widest: int) -> int:
-    return min(usual, widest // max(board.rules.rows, board.rules.cols))
+    """Return the side of a cell."""
+    layout = layout_of(board.rules)
+    return min(usual, int(widest / max(layout.width, layout.height)))

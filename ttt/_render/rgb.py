@@ -5,39 +5,51 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from ttt._render.layout import allowed_cells, closed_blocks, layout_of
 from ttt.board import Board, cells_of
+from ttt.states import DRAW, O, X
 
-_PAPER, _WON, _GRID = (255, 255, 255), (200, 240, 200), (136, 136, 136)
-_X_INK, _O_INK = (204, 51, 51), (34, 102, 187)
+_PLAIN, _WINNING, _ALLOWED = (255, 255, 255), (200, 240, 200), (255, 244, 184)
+_CLOSED = {X: (248, 200, 200), O: (196, 216, 246), DRAW: (220, 220, 220)}
+_GRID, _X_INK, _O_INK = (136, 136, 136), (204, 51, 51), (34, 102, 187)
 _USUAL_SIDE, _SMALLEST_CELL = 384, 20
 _RADIUS, _STROKE = 0.27, 0.05  # as parts of a cell's side
 
 
-def pixels(board: Board, height: int | None = None) -> NDArray[np.uint8]:
+def pixels(board: Board, height: int | None = None, width: int | None = None) -> NDArray[np.uint8]:
     """Return ``(height, width, 3)`` pixels. By default both are even, as video encoders need."""
-    rows, cols = board.rules.rows, board.rules.cols
-    height = height or rows * max(_USUAL_SIDE // max(rows, cols) // 2 * 2, _SMALLEST_CELL)
-    side, width = -(-height // rows), max(round(height * cols / rows), 1)
-    kinds = np.array(list(cells_of(board)))
-    kinds[list(board.winning_line)] += 3
-    tiles = _tiles(side)[kinds.reshape(rows, cols)]
-    picture: NDArray[np.uint8] = tiles.swapaxes(1, 2).reshape(rows * side, cols * side, 3)
+    columns, rows, corners = layout_of(board.rules)
+    # A gap is a quarter or a half of a cell, and must come to an even number of pixels too.
+    unit = 2 if columns == board.rules.cols else 8
+    usual_side = int(max(_USUAL_SIDE / max(rows, columns), _SMALLEST_CELL)) // unit * unit
+    height = height or round(rows * usual_side)
+    width = width or max(round(height * columns / rows), 1)
+    side = int(np.ceil(height / rows))
+
+    papers = {cell: _CLOSED[code] for cells, code in closed_blocks(board).items() for cell in cells}
+    papers |= dict.fromkeys(allowed_cells(board), _ALLOWED)
+    papers |= dict.fromkeys(board.winning_line, _WINNING)
+    picture = np.full((int(rows * side), int(columns * side), 3), _GRID, np.uint8)
+    for cell, ((x, y), mark) in enumerate(zip(corners, cells_of(board), strict=True)):
+        top, left = int(y * side), int(x * side)
+        picture[top : top + side, left : left + side] = _tiles(side, papers.get(cell, _PLAIN))[mark]
     # Whole tiles may come to a few pixels too many, and those are dropped evenly.
-    ys, xs = np.arange(height) * rows * side // height, np.arange(width) * cols * side // width
+    ys = np.arange(height) * picture.shape[0] // height
+    xs = np.arange(width) * picture.shape[1] // width
     return picture.take(ys, axis=0).take(xs, axis=1)
 
 
-@lru_cache(4)
-def _tiles(side: int) -> NDArray[np.uint8]:
-    """Return an empty cell, an X and an O, and then the same on a winning line."""
+@lru_cache(8)
+def _tiles(side: int, paper: tuple[int, int, int]) -> NDArray[np.uint8]:
+    """Return an empty cell, an X and an O."""
     y, x = np.abs((np.indices((side, side)) + 0.5) / side - 0.5)
     along = np.minimum((x + y) / 2, _RADIUS)
     # How far each pixel is from the middle of a stroke.
     distances = np.ones_like(x), np.hypot(x - along, y - along), np.abs(np.hypot(x, y) - _RADIUS)
     tiles = []
-    for paper in (_PAPER, _WON):
-        for distance, ink in zip(distances, (paper, _X_INK, _O_INK), strict=True):
-            cover = np.clip((_STROKE - distance) * side + 0.5, 0, 1)[..., None]
-            tiles.append(cover * ink + (1 - cover) * paper)
-            tiles[-1][[0, -1]] = tiles[-1][:, [0, -1]] = _GRID
+    for distance, ink in zip(distances, (paper, _X_INK, _O_INK), strict=True):
+        cover = np.clip((_STROKE - distance) * side + 0.5, 0, 1)[..., None]
+        tile = cover * ink + (1 - cover) * paper
+        tile[[0, -1]] = tile[:, [0, -1]] = _GRID
+        tiles.append(tile)
     return np.array(tiles).round().astype(np.uint8)

@@ -1,6 +1,6 @@
-"""Boards in plain text, labelled to match the names of their moves."""
+"""Boards, graphs and lists in plain text. A board is labelled with the names of its moves."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from ttt._formats.moves import DEFAULT_LABELS, MoveLabels, has_numbered_cells
 from ttt.board import Board, cells_of
 
 _MOST_CHOICES = 8
+_GRAPH_ROWS, _GRAPH_COLUMNS = 7, 72
 
 
 class Frame(NamedTuple):
@@ -77,6 +78,21 @@ def frame_text(frame: Frame, labels: MoveLabels = DEFAULT_LABELS) -> str:
     rows = diagram(board, labels, signs).splitlines()
     lines, width = zip_longest(rows, frame.caption.splitlines(), fillvalue=""), max(map(len, rows))
     return "\n".join(f"  {row:{width}}    {remark}".rstrip() for row, remark in lines)
+
+
+def graph_text(scores: Sequence[float], proved: Collection[int]) -> str:
+    """Draw each score as a ``#`` if its number is among the `proved`, and else as a ``*``."""
+    stride = -(-len(scores) // _GRAPH_COLUMNS)
+    numbers = range(0, len(scores), stride)
+    middle = _GRAPH_ROWS // 2
+    rows = [["-" if row == middle else " "] * len(numbers) for row in range(_GRAPH_ROWS)]
+    for column, number in enumerate(numbers):
+        rows[round(middle * (1 - scores[number]))][column] = "#" if number in proved else "*"
+    sides = f"X{' ' * (_GRAPH_ROWS - 2)}O"
+    lines = [f"{side} |{''.join(row)}" for side, row in zip(sides, rows, strict=True)]
+    axis = "   " + "".join(f"{number:<10}" for number in numbers[::10])
+    key = "   The score after each move: # is proved, * an estimate."
+    return "\n".join(line.rstrip() for line in [*lines, axis, key])
 
 
 def any_of(choices: Sequence[str]) -> str:

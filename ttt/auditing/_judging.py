@@ -5,23 +5,26 @@ Each pass works back from the end, where proofs are quick, and each one settles 
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 from time import perf_counter
 
 from ttt._runtime.control import Deadline
-from ttt.agents.engines import MOST_CERTAIN, Decision, Evaluation, SearchLimits, new_search
-from ttt.backends.chosen import engine
-from ttt.backends.common import MOST_FREE, Search
+from ttt.agents.engines import MOST_CERTAIN, Analyst, Evaluation, SearchLimits
 from ttt.board import Board
+from ttt.errors import OutOfReachError
 from ttt.game import Game
-from ttt.proof import values
+from ttt.proof import best_line, values
+from ttt.rules import Rules
 from ttt.solver import result_for
-from ttt.solver.search import free_cells
+from ttt.solver.choice import engine_nodes_per_millisecond
+from ttt.solver.search import has_in_play_at_most
 
 DOUBTFUL_LOSS = 0.3  # of a score from -1 to 1
 
-# The share of the time left that goes to each pass. A second look has the rest.
-_PROVING, _ESTIMATING, _LISTING_GOOD_MOVES = 0.75, 0.6, 0.25
+# The share of the time left that goes to each pass. The winning lines have the rest.
+_PROVING, _ESTIMATING, _LISTING_GOOD_MOVES, _LOOKING_AGAIN, _COMPARING = 0.7, 0.5, 0.2, 0.5, 0.6
+_MOST_CELLS_TO_PROVE = 64  # with more in play, only the engine is asked
 # One board may take this share of the time for proofs. The earlier ones are harder still, so equal
 # shares would spend most of it where nothing can be proved.
 _ONE_PROOF = 1 / 4
@@ -36,10 +39,12 @@ class Judgement:
         self.board, self.played = board, played
         self.value = result_for(board.turn, board.winner) if board.is_over else None
         self.by_move: dict[int, int] = {}  # the values that are proved
-        self.found: Evaluation | None = None
+        self.evaluation: Evaluation | None = None
         self.choice: int | None = None  # the engine's, if it had time for more than a glance
         self.score = 0.0
         self.loss = 0.0  # of the score, by the move played
+        self.preferred: int | None = None  # a move that beat the one played, in equal searches
+        self.line: tuple[int, ...] = ()
 
     @property
     def good_moves(self) -> tuple[int, ...]:
@@ -49,25 +54,40 @@ class Judgement:
     def after(self) -> int | None:
         return None if self.played is None else self.by_move.get(self.played)
 
-    @property
-    def better_moves(self) -> tuple[int, ...]:
-        """If the move played loses much: the good moves, or else the engine's choice."""
-        if self.loss < DOUBTFUL_LOSS:
-            return ()
-        if self.good_moves or (move := self.choice) is None:
-            return self.good_moves
-        return () if move == self.played or self.by_move.get(move) == -1 else (move,)
-
-    def prove_moves(self, time_limit: float) -> None:
-        proved = values(self.board, time_limit=time_limit)
+    def prove_moves(self, deadline: Deadline) -> None:
+        proved = values(self.board, time_limit=deadline.seconds, cancel=deadline.cancel)
         self.by_move |= {move: value for move, value in proved.items() if value is not None}
 
-    def search(self, search: Search, effort: SearchLimits) -> None:
-        found = Decision(self.board, search, effort, 0).evaluation()
-        if found.proved or self.found is None or found.nodes >= self.found.nodes:
-            self.found, self.choice = found, found.move if effort.seconds else None
+    def search(self, analyst: Analyst, limits: SearchLimits) -> None:
+        found = analyst.evaluate(self.board, limits)
+        if found.proved or self.evaluation is None or found.nodes >= self.evaluation.nodes:
+            self.evaluation, self.choice = found, found.move if limits.seconds else None
         if found.proved:
             self.value = self.by_move[found.move] = int(found.score)
+
+    def compare_with_choice(self, limits: SearchLimits) -> None:
+        """Search the move played and the engine's choice alike, and prefer that if it is better.
+
+        The scores of a game's boards come from unequal searches, and from proofs that hindsight
+        made easy. A fall between two of them shows only where to look.
+        """
+        assert self.played is not None
+        assert self.choice is not None
+        scores: dict[int, float] = {}
+        for move in self.played, self.choice:
+            after = self.board.play(move)
+            if after.is_over:
+                scores[move] = self.by_move[move] = result_for(self.board.turn, after.winner)
+                continue
+            analyst = Analyst(after.rules, limits)  # a table would favour the second search
+            found = analyst.evaluate(after, limits._replace(start=perf_counter()))
+            scores[move] = -found.score
+            if found.proved:
+                self.by_move[move] = -int(found.score)
+        # A loss that only hindsight proved may still be the longest defence.
+        is_alike = self.after in (None, scores[self.played]) and self.choice not in self.by_move
+        if is_alike and scores[self.choice] - scores[self.played] >= DOUBTFUL_LOSS:
+            self.preferred = self.choice
 
     def learn_from(self, following: "Judgement") -> None:
         """Draw what follows, either way, from the move played."""
@@ -86,34 +106,38 @@ class Judgement:
         after = -following.score if following else -1
         if self.value is not None:
             self.score = float(self.value)
-        elif self.found is not None:
+        elif self.evaluation is not None:
             # The next board's search saw further along the move that was played.
-            is_same_line = self.found.move == self.played and self.after is None
-            score = after if is_same_line else max(self.found.score, after, *self.by_move.values())
+            is_same_line = self.evaluation.move == self.played and self.after is None
+            score = (
+                after if is_same_line else max(self.evaluation.score, after, *self.by_move.values())
+            )
             self.score = max(-MOST_CERTAIN, min(score, MOST_CERTAIN))
         self.loss = self.score - after if following else 0
 
 
-def judged(game: Game, deadline: Deadline) -> list[Judgement]:
+def judge_game(game: Game, deadline: Deadline) -> list[Judgement]:
     """Return a `Judgement` for each of the game's boards."""
-    judgements = list(map(Judgement, game.boards, [*game.moves, None]))
-    _prove(judgements, _part_of(deadline, _PROVING))
+    judgements, rules = list(map(Judgement, game.boards, [*game.moves, None])), game.start.rules
+    _prove(judgements, deadline.part(_PROVING))
     if unknown := [each for each in judgements if each.value is None or _lacks_a_move(each)]:
-        search = new_search(game.start.rules, _effort(deadline, 1, _UNTIMED_EFFORT[1]))
-        _estimate(judgements, unknown, search, _part_of(deadline, _ESTIMATING), _UNTIMED_EFFORT[0])
-        _list_good_moves(judgements, _part_of(deadline, _LISTING_GOOD_MOVES))
-        _look_again(judgements, search, deadline)
+        analyst = Analyst(rules, _limits(rules, deadline, _UNTIMED_EFFORT[1]))
+        _estimate(judgements, unknown, analyst, deadline.part(_ESTIMATING), _UNTIMED_EFFORT[0])
+        _list_good_moves(judgements, deadline.part(_LISTING_GOOD_MOVES))
+        _look_again(judgements, analyst, deadline.part(_LOOKING_AGAIN))
+        _compare_moves(judgements, deadline.part(_COMPARING))
     _conclude(judgements)
+    _find_lines(judgements, deadline)
     return judgements
 
 
 def _prove(judgements: Sequence[Judgement], deadline: Deadline) -> None:
     """Ask for every move's value, where there are few enough."""
-    plays = [pair for pair in pairwise(judgements) if free_cells(pair[0].board) <= MOST_FREE]
+    plays = [pair for pair in pairwise(judgements) if _is_small(pair[0].board)]
     while plays:
         share = max(_ONE_PROOF, 1 / len(plays))
         judgement, following = plays.pop()
-        judgement.prove_moves(_part_of(deadline, share).seconds)
+        judgement.prove_moves(deadline.part(share))
         judgement.learn_from(following)
     _conclude(judgements)
 
@@ -121,13 +145,14 @@ def _prove(judgements: Sequence[Judgement], deadline: Deadline) -> None:
 def _estimate(
     judgements: Sequence[Judgement],
     chosen: list[Judgement],
-    search: Search,
+    analyst: Analyst,
     deadline: Deadline,
     untimed_effort: int,
 ) -> None:
     for done, judgement in enumerate(reversed(chosen)):
         if judgement.value is None or _lacks_a_move(judgement):
-            judgement.search(search, _effort(deadline, 1 / (len(chosen) - done), untimed_effort))
+            turn = deadline.part(1 / (len(chosen) - done))
+            judgement.search(analyst, _limits(judgement.board.rules, turn, untimed_effort))
             if judgement.value is not None:
                 _conclude(judgements)
     _conclude(judgements)
@@ -137,11 +162,11 @@ def _list_good_moves(judgements: Sequence[Judgement], deadline: Deadline) -> Non
     """The engine gives one good move, and a mistake's account should have the others too."""
     mistakes = [each for each in judgements if (each.value, each.after) == (1, -1)]
     for done, mistake in enumerate(mistakes):
-        if free_cells(mistake.board) > MOST_FREE:
-            mistake.prove_moves(_part_of(deadline, 1 / (len(mistakes) - done)).seconds)
+        if not _is_small(mistake.board):
+            mistake.prove_moves(deadline.part(1 / (len(mistakes) - done)))
 
 
-def _look_again(judgements: Sequence[Judgement], search: Search, deadline: Deadline) -> None:
+def _look_again(judgements: Sequence[Judgement], analyst: Analyst, deadline: Deadline) -> None:
     """Search longer where the score falls or the proofs end, or if it never does, everywhere."""
     while unproved := [each for each in judgements if each.value is None]:
         critical = {
@@ -153,9 +178,45 @@ def _look_again(judgements: Sequence[Judgement], search: Search, deadline: Deadl
         chosen = [each for each in unproved if each in critical] or unproved
         if deadline.remaining() < max(_LEAST_SECONDS * len(chosen), _SPARE * deadline.seconds):
             return
-        _estimate(judgements, chosen, search, deadline, _UNTIMED_EFFORT[1])
+        _estimate(judgements, chosen, analyst, deadline, _UNTIMED_EFFORT[1])
         if not deadline.is_set:
             return
+
+
+def _compare_moves(judgements: Sequence[Judgement], deadline: Deadline) -> None:
+    suspects = [
+        each
+        for each in judgements
+        if each.value is None
+        and each.loss >= DOUBTFUL_LOSS
+        and each.choice not in (None, each.played)
+    ]
+    for done, suspect in enumerate(suspects):
+        turn = deadline.part(1 / (2 * (len(suspects) - done)))
+        if turn.seconds:
+            suspect.compare_with_choice(_limits(suspect.board.rules, turn, _UNTIMED_EFFORT[1]))
+
+
+def _find_lines(judgements: Sequence[Judgement], deadline: Deadline) -> None:
+    """Show how a losing move is punished, and how a missed win would have gone."""
+    turning_points = [
+        each
+        for number, each in enumerate(judgements)
+        if (each.value, each.after) == (1, 0)
+        or (each.after == -1 and each.value != -1 and not _was_lost(judgements, number))
+    ]
+    for done, judgement in enumerate(reversed(turning_points)):
+        board, start = judgement.board, tuple[int, ...]()
+        if judgement.after == -1 and judgement.played is not None:
+            board, start = board.play(judgement.played), (judgement.played,)
+        seconds = deadline.part(1 / (len(turning_points) - done)).seconds
+        with suppress(TimeoutError, OutOfReachError):
+            judgement.line = start + best_line(board, time_limit=seconds, cancel=deadline.cancel)
+
+
+def _was_lost(judgements: Sequence[Judgement], number: int) -> bool:
+    """Whether the mover's last move lost already, and no proof says that it has had a reprieve."""
+    return judgements[number].value is None and number >= 2 and judgements[number - 2].after == -1
 
 
 def _conclude(judgements: Sequence[Judgement]) -> None:
@@ -172,10 +233,10 @@ def _lacks_a_move(judgement: Judgement) -> bool:
     return judgement.played is not None and not judgement.good_moves
 
 
-def _part_of(deadline: Deadline, share: float) -> Deadline:
-    return Deadline(share * max(deadline.remaining(), 0))
+def _is_small(board: Board) -> bool:
+    return has_in_play_at_most(_MOST_CELLS_TO_PROVE, board)
 
 
-def _effort(deadline: Deadline, share: float, untimed: int) -> SearchLimits:
-    nodes = math.inf if deadline.is_set else untimed * engine.NODES_PER_MILLISECOND
-    return SearchLimits(perf_counter(), _part_of(deadline, share).seconds, nodes)
+def _limits(rules: Rules, deadline: Deadline, untimed_effort: int) -> SearchLimits:
+    nodes = math.inf if deadline.is_set else untimed_effort * engine_nodes_per_millisecond(rules)
+    return SearchLimits(perf_counter(), deadline.seconds, nodes, cancel=deadline.cancel)

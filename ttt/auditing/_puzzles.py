@@ -1,15 +1,17 @@
 """Positions in which the choice of a move matters."""
 
+from contextlib import suppress
 from random import Random
 
 from ttt._runtime.checks import at_least, optional_seed, short_repr
 from ttt._runtime.control import as_step
 from ttt.agents import careless
-from ttt.auditing.questions import exam_for
-from ttt.backends.fast_paths import require_solvable
+from ttt.auditing.position_sets import TooManyPositionsError, every_question, sides_of
+from ttt.backends.fast_paths import serves
 from ttt.board import Board, completing_moves
+from ttt.errors import OutOfReachError
 from ttt.player import Player
-from ttt.rules import STANDARD, Rules, as_rules
+from ttt.rules import STANDARD, Rules, as_rules, overrides
 from ttt.solver.choice import solver_for
 
 # Work, unlike time, lets a seed decide the puzzles. Each stays quick to grade, too.
@@ -25,33 +27,52 @@ class _TooHard(Exception):
 
 
 def puzzles(
-    rules: Rules = STANDARD, n: int = 100, *, seed: int | None = None, easy: bool = True
+    rules: Rules = STANDARD,
+    n: int = 100,
+    *,
+    seed: int | None = None,
+    easy: bool = True,
+    side: int | str | None = None,
 ) -> list[Board]:
     """Return `n` boards, distinct up to symmetry, where some moves keep the result and some do not.
 
-    Wins in one and forced blocks are `easy`, and only 3×3 offers them. Beyond it the boards come
-    from plausible play. Raises `ValueError` beyond 64 cells, or if there are not that many.
+    On 3×3, and in a variant that has at most 100,000 positions, they are drawn from all positions.
+    `easy` then admits those where the game can be won within two plies, such as forced blocks.
+    In other games the boards come from plausible play, and are never easy. With `side`, that side
+    is to move on each. Raises `ValueError` if that many cannot be found.
 
     >>> len(puzzles(n=431))
     431
     """
-    rules, n = as_rules(rules), at_least(0, n, "n")
-    require_solvable(rules, "puzzles", "ttt.audit with boards of your own")
-    seed, start = optional_seed(seed), Board(rules)
+    rules, n, sides, seed = (
+        as_rules(rules),
+        at_least(0, n, "n"),
+        sides_of(side),
+        optional_seed(seed),
+    )
     random = Random(None if seed is None else hex(seed))
-    if start.rules is not STANDARD:
-        return _from_play(start, n, random)
-    questions = exam_for(side=None, boards=None).questions
-    boards = list({board.canonical(): None for board, _, bad_moves, _ in questions if bad_moves})
-    if not easy:
-        boards = [board for board in boards if not _has_threat(board)]
+    if serves("core", rules) or not serves("grid", rules):
+        with suppress(TooManyPositionsError):
+            return _from_every_position(rules, n, sides, easy, random)
+    return _from_play(Board(rules), n, sides, random)
+
+
+def _from_every_position(
+    rules: Rules, n: int, sides: tuple[Player, ...], easy: bool, random: Random
+) -> list[Board]:
+    candidates = (board for board, _, _, worse, _ in every_question(rules) if worse)
+    distinct = dict.fromkeys(board.canonical() for board in candidates if board.turn in sides)
+    boards = [board for board in distinct if easy or not _is_easy(board)]
     if n > len(boards):
         which = "puzzles" if easy else "puzzles that are not easy"
-        raise ValueError(f"3x3 has {len(boards)} {which}, not {short_repr(n)}")
+        if len(sides) == 1:
+            which += f" with {sides[0]} to move"
+        game = "3x3" if rules is STANDARD else rules
+        raise ValueError(f"{game} has {len(boards):,} {which}, not {short_repr(n)}")
     return random.sample(boards, n)
 
 
-def _from_play(start: Board, n: int, random: Random) -> list[Board]:
+def _from_play(start: Board, n: int, sides: tuple[Player, ...], random: Random) -> list[Board]:
     """Take at most one puzzle from each game, so that they do not resemble each other."""
     found: list[Board] = []
     tried: set[Board] = set()
@@ -71,7 +92,7 @@ def _from_play(start: Board, n: int, random: Random) -> list[Board]:
             boards.append(board)
         games += 1
         with as_step(len(found)):
-            puzzle = _any_puzzle(boards, tried, random)
+            puzzle = _any_puzzle([board for board in boards if board.turn in sides], tried, random)
         if puzzle is not None:
             found.append(puzzle)
             last_fruitful = games
@@ -82,20 +103,25 @@ def _any_puzzle(boards: list[Board], tried: set[Board], random: Random) -> Board
     while boards:
         place = random.randrange(len(boards))
         board = boards.pop(place)
-        if _has_threat(board) or (canonical := board.canonical()) in tried:
+        if _is_easy(board) or (canonical := board.canonical()) in tried:
             continue
         tried.add(canonical)
         try:
             if _choice_matters(board):
                 return board
-        except _TooHard:
+        except (_TooHard, OutOfReachError):
             del boards[:place]  # the earlier ones are harder still
     return None
 
 
-def _has_threat(board: Board) -> bool:
-    """Return whether either side could complete a line with its next move."""
-    return any([*completing_moves(board, side)] for side in Player)
+def _is_easy(board: Board) -> bool:
+    """Return whether either side could win with its next move."""
+    if not overrides(board.rules, "winner"):
+        return any([*completing_moves(board, side)] for side in Player)
+    return any(
+        after.winner or any(after.play(reply).winner is after.turn for reply in after.legal_moves)
+        for after in map(board.play, board.legal_moves)
+    )
 
 
 def _choice_matters(board: Board) -> bool:
@@ -103,10 +129,14 @@ def _choice_matters(board: Board) -> bool:
     from ttt.solver.search import mirrored_moves  # 3×3 needs none of the search
 
     def check() -> None:
-        if judge.nodes > _MOST_NODES:
+        if solver.nodes > _MOST_NODES:
             raise _TooHard
 
-    judge = solver_for(board.rules, check)
-    if len(board.legal_moves) == 1 or judge.verdict(board)[0] is board.turn.other:
+    def winner_after(move: int) -> Player | None:
+        after = board.play(move)
+        return after.winner if after.is_over else solver.attempt(after)[0]
+
+    solver = solver_for(board.rules, check)
+    if len(board.legal_moves) == 1 or solver.attempt(board)[0] is board.turn.other:
         return False
-    return len({judge.verdict(board.play(moves[0]))[0] for moves in mirrored_moves(board)}) > 1
+    return len({winner_after(moves[0]) for moves in mirrored_moves(board)}) > 1

@@ -1,125 +1,157 @@
 """What an agent's choices come to, over whole games."""
 
-from collections import deque
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cache
-from math import factorial, lcm
+from itertools import accumulate, chain, islice
+from math import lcm
+from operator import mul
 from typing import TypeAlias
 
 from ttt.board import Board
 from ttt.player import Player
+
+MOST_LOSING_LINES = 100_000
 
 Chance: TypeAlias = int | Fraction
 
 # The weight of each move on a board. No move at all means that the agent fails there, and loses.
 Choices: TypeAlias = Callable[[Board], Mapping[int, int]]
 
-# From some position: the wins and the losses among all orders of its free cells (whole numbers
-# for a deterministic agent), what the best opponent gains, and the opponent's lines that win.
-Prospect: TypeAlias = tuple[Chance, Chance, Chance, Set[tuple[int, ...]]]
+# From some position: the chances of a win and of a loss against random moves, what the best
+# opponent gains, and a mask whose bit n says that the opponent can win in a line of n moves.
+Prospect: TypeAlias = tuple[Chance, Chance, Chance, int]
 
-_GAMES = factorial(9)
-_NO_LINES: Set[tuple[int, ...]] = frozenset()
-_LOST: Set[tuple[int, ...]] = frozenset([()])
+# One of the opponent's moves, that mask after it, and the boards on which it may move next.
+Branch: TypeAlias = tuple[int, int, frozenset[Board]]
 
 
 class Strategy:
-    """One side's choices against every opponent."""
+    """One side's choices against every opponent, from the empty board `start`.
 
-    def __init__(self, choices: Choices, side: Player) -> None:
-        self._choices, self._side = choices, side
-        self._prospects: dict[int, Prospect] = {}
-        self._replies = cache(self._opponent_moves)  # many of a policy's moves lead to one board
-        begin = self._agent_moves if side is Player.X else self._opponent_moves
-        wins, losses, self.exploitability, lines = begin(Board())
-        self.reached = self._prospects.keys()  # the states in which the agent may have to move
-        self.win, self.loss = Fraction(wins, _GAMES), Fraction(losses, _GAMES)
-        self.losing_lines = tuple(sorted(sorted(lines), key=len))
+    `branching` has a number for each ply that every count of legal moves there divides. A chance
+    is kept as a multiple of the product of those still to come. It is then a whole number for a
+    deterministic agent, and whole numbers are many times as fast as fractions.
+    """
 
-    def _agent_moves(self, board: Board) -> Prospect:
-        if known := self._prospects.get(board.state):
+    def __init__(
+        self, choices: Choices, side: Player, start: Board, branching: Sequence[int]
+    ) -> None:
+        self._choices, self._side, self._start, self._branching = choices, side, start, branching
+        self._certainty = list(accumulate(reversed(branching), mul, initial=1))[::-1]  # by ply
+        self._successors: dict[Board, list[Board]] = {}
+        self._prospects: dict[Board, Prospect] = {}
+        self._branches: dict[frozenset[Board], list[Branch]] = {}
+        self.reached: list[Board] = []  # where the agent may have to move
+
+        wins, losses, self.exploitability, lengths = self._prospect(start, 0)
+        self.win, self.loss = (Fraction(n, self._certainty[0]) for n in (wins, losses))
+        first_boards = frozenset([start] if side is Player.O else self._successors[start])
+        lines = (
+            self._lines(first_boards, length)
+            for length in range(lengths.bit_length())
+            if lengths >> length & 1
+        )
+        self.losing_lines = tuple(islice(chain.from_iterable(lines), MOST_LOSING_LINES))
+
+    def _prospect(self, board: Board, ply: int) -> Prospect:
+        if known := self._prospects.get(board):
             return known
-        free, weights = len(board.legal_moves), self._choices(board)
         prospect: Prospect
-        if not weights:
-            prospect = 0, factorial(free), 1, _LOST
-        elif len(weights) == 1:
-            (cell,) = weights
-            won, lost, gain, lines = self._opponent_moves(board.play(cell))
-            prospect = free * won, free * lost, gain, lines
+        if board.is_over:
+            prospect = self._ending(board.winner, ply)
+        elif board.turn is not self._side:
+            wins: Chance = 0
+            losses: Chance = 0
+            most_gain: Chance = -1
+            all_lengths, successors = 0, list(map(board.play, board.legal_moves))
+            for after in successors:
+                won, lost, gain, lengths = self._prospect(after, ply + 1)
+                wins, losses, all_lengths = wins + won, losses + lost, all_lengths | lengths
+                if gain > most_gain:
+                    most_gain = gain
+            self._successors[board], scale = successors, self._branching[ply] // len(successors)
+            prospect = scale * wins, scale * losses, most_gain, all_lengths << 1
         else:
-            replies = [self._replies(board.play(cell)) for cell in weights]
-            wins, losses, gains, tails = zip(*replies, strict=True)
-            prospect = (
-                _mean(wins, weights, times=free),
-                _mean(losses, weights, times=free),
-                _mean(gains, weights),
-                set().union(*tails),
-            )
-        self._prospects[board.state] = prospect
+            self.reached.append(board)
+            weights, scale = self._choices(board), self._branching[ply]
+            self._successors[board] = successors = list(map(board.play, weights))
+            if len(successors) == 1:
+                won, lost, gain, lengths = self._prospect(successors[0], ply + 1)
+                prospect = scale * won, scale * lost, gain, lengths
+            elif successors:
+                prospect = _mean([self._prospect(b, ply + 1) for b in successors], weights, scale)
+            else:
+                prospect = self._ending(self._side.other, ply)
+        self._prospects[board] = prospect
         return prospect
 
-    def _opponent_moves(self, board: Board) -> Prospect:
-        if board.winner:
-            return factorial(9 - board.state.bit_count()), 0, -1, _NO_LINES
-        if board.is_over:
-            return 0, 0, 0, _NO_LINES
-        wins: Chance = 0
-        losses: Chance = 0
-        gain: Chance = -1
-        lines: set[tuple[int, ...]] = set()
-        for cell in board.legal_moves:
-            after = board.play(cell)
-            if not after.is_over:
-                won, lost, gained, tails = self._agent_moves(after)
-                if gained > gain:
-                    gain = gained
-                wins += won
-                losses += lost
-                if tails:
-                    head = (cell,)
-                    for tail in tails:
-                        lines.add(head + tail)
-            elif after.winner:
-                losses += factorial(len(board.legal_moves) - 1)
-                gain = 1
-                lines.add((cell,))
-            else:
-                gain = 0  # it was the only move
-        return wins, losses, gain, lines
+    def _ending(self, winner: Player | None, ply: int) -> Prospect:
+        if winner is None:
+            return 0, 0, 0, 0
+        certain = self._certainty[ply]
+        return (certain, 0, -1, 0) if winner is self._side else (0, certain, 1, 1)
 
-    def _is_lost(self, board: Board) -> bool:
-        if board.is_over:
-            return board.winner is not None and board.winner is not self._side
-        return board.turn is self._side and not self._choices(board)
+    def _lines(self, boards: frozenset[Board], length: int) -> Iterator[tuple[int, ...]]:
+        """Yield in order the opponent's lines of this length that can win from any of the boards.
+
+        A line does not say what the agent played, so one line may lead to many boards.
+        """
+        if length == 0:
+            yield ()
+            return
+        if boards not in self._branches:
+            self._branches[boards] = self._branches_from(boards)
+        for move, lengths, following in self._branches[boards]:
+            if lengths >> (length - 1) & 1:
+                for rest in self._lines(following, length - 1):
+                    yield move, *rest
+
+    def _branches_from(self, boards: frozenset[Board]) -> list[Branch]:
+        lengths: dict[int, int] = {}
+        following: dict[int, set[Board]] = {}
+        for board in boards:
+            for move, after in zip(board.legal_moves, self._successors.get(board, ()), strict=True):
+                if mask := self._prospects[after][3]:
+                    lengths[move] = lengths.get(move, 0) | mask
+                    following.setdefault(move, set()).update(self._successors.get(after, ()))
+        return [(move, lengths[move], frozenset(following[move])) for move in sorted(lengths)]
 
     def shortest_loss(self) -> tuple[int, ...] | None:
         """Return both sides' moves in the first of the shortest games that the agent can lose."""
         if not self.losing_lines:
             return None
-        waiting: deque[tuple[Board, tuple[int, ...]]] = deque([(Board(), ())])
+        games: dict[Board, tuple[int, ...]] = {self._start: ()}
         while True:
-            board, moves = waiting.popleft()
-            if self._is_lost(board):
-                return moves
-            if board.is_over:
-                continue
-            ply = len(moves) // 2
-            if board.turn is self._side:
-                cells = tuple(self._choices(board))
-            else:
-                cells = self.losing_lines[0][ply : ply + 1]
-            for cell in cells:
-                if cell in board.legal_moves:
-                    waiting.append((board.play(cell), (*moves, cell)))
+            following: dict[Board, tuple[int, ...]] = {}
+            for board, moves in games.items():
+                if self._is_lost(board):
+                    return moves
+                if board.turn is not self._side:
+                    turn = len(moves) // 2
+                    choices = set(self.losing_lines[0][turn : turn + 1])
+                else:
+                    choices = set() if board.is_over else set(self._choices(board))
+                for move in filter(choices.__contains__, board.legal_moves):
+                    following.setdefault(board.play(move), (*moves, move))
+            games = following
+
+    def _is_lost(self, board: Board) -> bool:
+        if board.is_over:
+            return board.winner is self._side.other
+        return board.turn is self._side and not self._choices(board)
 
 
-def _mean(values: Sequence[Chance], weights: Mapping[int, int], times: int = 1) -> Fraction:
-    """Return a weighted mean. Whole numbers are several times as fast as a sum of fractions."""
-    scale = lcm(*[value.denominator for value in values])
-    terms = zip(values, weights.values(), strict=True)
-    total = sum(
-        [value.numerator * (scale // value.denominator) * weight for value, weight in terms]
-    )
-    return Fraction(times * total, scale * sum(weights.values()))
+def _mean(prospects: Sequence[Prospect], weights: Mapping[int, int], scale: int) -> Prospect:
+    wins, losses, gains, masks = zip(*prospects, strict=True)
+    all_lengths = 0
+    for lengths in masks:
+        all_lengths |= lengths
+
+    def mean(values: Sequence[Chance], times: int) -> Fraction:
+        # One common denominator is several times as fast as a sum of fractions.
+        common = lcm(*[value.denominator for value in values])
+        numerators = [value.numerator * (common // value.denominator) for value in values]
+        total = sum(map(mul, numerators, weights.values()))
+        return Fraction(times * total, common * sum(weights.values()))
+
+    return mean(wins, scale), mean(losses, scale), mean(gains, 1), all_lengths

@@ -1,162 +1,189 @@
 """An exact grade for any agent."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
-from functools import partial
 from math import fsum
 
 from ttt._runtime.checks import at_least
-from ttt._runtime.tasks import results_of
-from ttt.agents.asking import Response, find_agent, interrupted_at, responses_of
-from ttt.agents.networks import BatchedAgent
-from ttt.agents.protocol import Agent, policy_of
+from ttt._runtime.control import Deadline
+from ttt.agents.protocol import Agent
+from ttt.agents.wrapper import Distribution, Survey, WrappedAgent, wrap
 from ttt.auditing._strategy import Strategy
-from ttt.auditing.questions import PositionSet, exam_for
+from ttt.auditing.position_sets import (
+    SECONDS_A_BOARD,
+    PositionSet,
+    every_position,
+    given_positions,
+    sides_of,
+)
 from ttt.auditing.report import Audit, Blunder, Failure, Odds, SideAudit
 from ttt.board import Board
-from ttt.player import Player, as_player
+from ttt.player import Player
+from ttt.rules import STANDARD, Rules, as_rules
 
 _new_tuple = tuple.__new__  # twice as fast as a named tuple's class, for thousands
-_CERTAIN = [{cell: 1} for cell in range(9)]
 
 
 def audit(
     agent: Agent | str,
     *,
+    rules: Rules | None = None,
     side: int | str | None = None,
     samples: int = 1,
     boards: Iterable[Board] | None = None,
     workers: int = 1,
+    time_limit: float | None = SECONDS_A_BOARD,
 ) -> Audit:
-    """Grade an agent, or a built-in one's name, on every unfinished 3×3 position that X began.
+    """Grade an agent, or a built-in one's name, on every unfinished position that X began.
 
-    Given `boards`, of any rules, it asks about those alone. The grade is exact for a `policy` or a
-    deterministic agent. A plain callable is asked `samples` times a position. A position where the
-    agent raises or plays illegally counts as lost. `workers` boards are asked at once, on threads,
-    which suits an agent that waits for a server.
+    The game is 3×3 unless `rules` are given. Raises `ValueError` if it has more than 100,000
+    positions. Given `boards`, of any game, the audit asks about those alone, and searches each for
+    up to `time_limit` seconds. With `side`, it asks only where that side is to move.
+
+    The grade is exact for an agent that has a `policy` or is deterministic. A plain callable is
+    called `samples` times for each position, and more often if it turns out to be random. A
+    position where the agent raises or plays illegally counts as lost. `workers` boards are asked
+    at once, on threads, which suits an agent that waits for a server.
 
     >>> audit("classic").as_o.losing_lines[0]
     (0, 7, 6, 8)
     """
-    agent, samples = find_agent(agent), at_least(1, samples, "samples")
-    workers = at_least(1, workers, "workers")
-    exam = exam_for(None if side is None else as_player(side, "side"), boards)
-    return run_audit(agent, exam, samples, workers)
+    wrapped, rules = wrap(agent), None if rules is None else as_rules(rules)
+    samples, workers = at_least(1, samples, "samples"), at_least(1, workers, "workers")
+    sides, seconds = sides_of(side), Deadline(time_limit).seconds
+    if boards is None:
+        wrapped.require_can_play(rules or STANDARD)
+        return run_audit(wrapped, every_position(rules or STANDARD, sides), samples, workers)
+    positions = given_positions(boards, sides, seconds)
+    for their_rules in {board.rules for board in positions.boards}:
+        if rules not in (None, their_rules):
+            raise ValueError(f"a board has {their_rules}, but the rules given are {rules}")
+    return run_audit(wrapped, positions, samples, workers)
 
 
-def run_audit(agent: Agent, exam: PositionSet, samples: int, workers: int = 1) -> Audit:
-    if workers == 1 or isinstance(agent, BatchedAgent):
-        answers = list(responses_of(agent, exam.boards, samples))
-    else:
-        answers = []
-        tasks = [partial(next, responses_of(agent, [board], samples)) for board in exam.boards]
-        try:
-            with closing(results_of(tasks, workers)) as results:
-                answers.extend(results)
-        except KeyboardInterrupt as stop:
-            if waiting := exam.boards[len(answers) :]:
-                interrupted_at(stop, waiting[0], "the agent")
-            raise
-    return graded(exam, answers, samples, by_policy=policy_of(agent) is not None)
+def run_audit(agent: WrappedAgent, positions: PositionSet, samples: int, workers: int = 1) -> Audit:
+    survey = agent.survey(positions.boards, samples, workers)
+    strategies = _strategies(positions, survey)
+    # Before the report says that it cannot be beaten, the agent has to repeat those moves.
+    unbeaten = [board for each in strategies.values() if not each.loss for board in each.reached]
+    if unbeaten and not (agent.has_policy or survey.is_random):
+        confirmed = agent.confirm(survey, unbeaten, workers)
+        if confirmed is not survey:
+            survey, strategies = confirmed, _strategies(positions, confirmed)
+    return _grade(positions, survey, strategies, agent.has_policy)
 
 
-class _Unasked(Exception):
-    """A game has led to a position that the agent was not asked about."""
-
-
-def graded(
-    exam: PositionSet, answers: Sequence[Response], samples: int, *, by_policy: bool
-) -> Audit:
-    """Return the audit for the answers to the exam's first boards. The others were not asked."""
-    unasked = len(exam.boards) - len(answers)
-    padded = [*answers, *[None] * unasked]
+def _strategies(positions: PositionSet, survey: Survey) -> dict[Player, Strategy]:
+    """Return the strategy of each side whose games lead only to positions that were asked."""
 
     def choices(board: Board) -> Mapping[int, int]:
-        answer = padded[exam.place_of_state[board.state]]
-        if isinstance(answer, int):
-            return _CERTAIN[answer]
-        if answer is None:
-            raise _Unasked
-        return {} if isinstance(answer, str) else answer.weights
+        response = survey.responses[positions.place_of[board]]  # an `IndexError` if not asked
+        if isinstance(response, int):
+            return {response: 1}
+        return {} if isinstance(response, str) else response.weights
 
-    strategies = {}
-    # Whether a board that no strategy leads to is reached, by the side to move. A given one is.
-    otherwise: dict[Player, bool | None] = dict.fromkeys(Player, None if exam.whole_sides else True)
-    for side in exam.whole_sides:
-        with suppress(_Unasked):
-            strategies[side], otherwise[side] = Strategy(choices, side), False
-    reached = set().union(*(strategy.reached for strategy in strategies.values()))
+    strategies, start = {}, Board(positions.boards[0].rules)
+    for side in positions.whole_sides:
+        with suppress(IndexError):
+            strategies[side] = Strategy(choices, side, start, positions.branching)
+    return strategies
 
-    scored = exam.scored
-    blunders, errors, exact = [], [], True
-    misses = 0  # the questions that it is sure to get wrong
-    slips = []  # the chance of that, on the others
-    for (board, best, bad, doubtful), place in zip(exam.questions, exam.places, strict=True):
-        answer = padded[place]
-        if isinstance(answer, int):
-            if answer in bad:
-                is_reached = board.state in reached or otherwise[board.turn]
-                blunders.append(_new_tuple(Blunder, (board, answer, best, is_reached)))
-                misses += 1
-            elif answer in doubtful:
-                misses += 1
-        elif answer is None:
-            scored -= bool(bad or doubtful)
-        elif isinstance(answer, str):
-            errors.append(Failure(board, answer, board.state in reached or otherwise[board.turn]))
-            misses += bool(bad or doubtful)
-        else:
-            weights, exact = answer.weights, exact and answer.exact
-            if played := [cell for cell in bad if cell in weights]:
-                likeliest = max(played, key=weights.__getitem__)
-                blunders.append(
-                    Blunder(board, likeliest, best, board.state in reached or otherwise[board.turn])
-                )
-            if wrong := sum(weights.get(cell, 0) for cell in bad + doubtful):
-                slips.append(Fraction(wrong, sum(weights.values())))
 
-    number = Fraction if exact else float
-    right = scored - misses - (sum(slips, Fraction()) if exact else fsum(slips))
-    gains = [strategy.exploitability for strategy in strategies.values()]
-    is_whole = 0 < len(gains) == len(exam.whole_sides)
-    as_x, as_o = (
-        _side_audit(strategies[side], exact) if side in strategies else None for side in Player
-    )
+def _grade(
+    positions: PositionSet, survey: Survey, strategies: dict[Player, Strategy], by_policy: bool
+) -> Audit:
+    unasked = len(positions.boards) - len(survey.responses)
+    responses = [*survey.responses, *[None] * unasked]
+    reached = {board for strategy in strategies.values() for board in strategy.reached}
+    # What `reached` is for the other boards, by the side to move. A board that was given counts.
+    otherwise: dict[Player, bool | None] = dict.fromkeys(Player, True)
+    otherwise |= {side: False if side in strategies else None for side in positions.whole_sides}
+
+    blunders, blunder_values, errors = [], [], []
+    certain_misses, is_exact = 0, not survey.is_random
+    misses: list[Fraction] = []  # the chances of a wrong answer, where that is not certain
+    unknowns: list[Fraction] = []  # the chances of an answer that cannot be judged
+    for question, place in zip(positions.questions, positions.places, strict=True):
+        response, worse = responses[place], question[3]
+        if type(response) is int and response not in worse and not question[4]:
+            continue  # by far the most common case
+        board, value, best_moves, worse, unjudged = question
+        is_reached = board in reached or otherwise[board.turn]
+        blunder: int | None = None
+        if isinstance(response, int):
+            if response in worse:
+                blunder, certain_misses = response, certain_misses + 1
+            elif response in unjudged:
+                unknowns.append(Fraction(1))
+        elif isinstance(response, str):
+            errors.append(Failure(board, response, is_reached))
+            certain_misses += bool(worse or unjudged)
+        elif isinstance(response, Distribution):
+            weights, is_exact = response.weights, is_exact and response.exact
+            for moves, chances in (worse, misses), (unjudged, unknowns):
+                if weight := sum(weights.get(move, 0) for move in moves):
+                    chances.append(Fraction(weight, sum(weights.values())))
+            played = [move for move in worse if move in weights]
+            blunder = max(played, key=weights.__getitem__, default=None)
+        if blunder is not None:
+            blunders.append(_new_tuple(Blunder, (board, blunder, best_moves, is_reached)))
+            blunder_values.append((value, worse[blunder]))
+
+    assumption, accuracy = _method(survey, by_policy), None
+    if not positions.whole_sides:
+        assumption += f" Positions: {len(positions.boards):,}."
+    if positions.scored and not unasked:
+        missed = certain_misses + (sum(misses, Fraction()) if is_exact else fsum(misses))
+        accuracy = (positions.scored - missed) / positions.scored
+        if unknowns:
+            least = accuracy - sum(unknowns) / positions.scored
+            assumption += (
+                f"\nOn {len(unknowns):,} of them its move was proved neither right nor wrong, "
+                f"so its accuracy lies between {abs(float(least)):.2%} and {float(accuracy):.2%}."
+            )
+            accuracy = None
+
+    exploitability: Fraction | float | None = None
+    if 0 < len(strategies) == len(positions.whole_sides):
+        gain = Fraction(sum(each.exploitability for each in strategies.values()), len(strategies))
+        exploitability = gain if is_exact else float(gain)
+    sides = {
+        side: _side_audit(strategy, is_exact, survey.is_random)
+        for side, strategy in strategies.items()
+    }
     return Audit(
         blunders=tuple(blunders),
         errors=tuple(errors),
-        as_x=as_x,
-        as_o=as_o,
-        assumption=_method(by_policy, samples, exact) + _scope(exam),
-        accuracy=right / scored if scored else None,
-        exploitability=number(Fraction(sum(gains), len(gains))) if is_whole else None,
+        as_x=sides.get(Player.X),
+        as_o=sides.get(Player.O),
+        assumption=assumption,
+        accuracy=accuracy,
+        exploitability=exploitability,
         unasked=unasked,
+        blunder_values=tuple(blunder_values),
+        sampled=survey.is_random,
+        rules=positions.boards[0].rules,
     )
 
 
-def _side_audit(strategy: Strategy, exact: bool) -> SideAudit:
+def _side_audit(strategy: Strategy, is_exact: bool, is_sampled: bool) -> SideAudit:
     chances = strategy.win, 1 - strategy.win - strategy.loss, strategy.loss
     return SideAudit(
-        beatable=bool(strategy.losing_lines),
+        beatable=True if strategy.losing_lines else None if is_sampled else False,
         losing_lines=strategy.losing_lines,
         shortest_loss=strategy.shortest_loss(),
-        versus_random=Odds(*chances) if exact else Odds(*map(float, chances)),
+        versus_random=Odds(*chances) if is_exact else Odds(*map(float, chances)),
     )
 
 
-def _method(by_policy: bool, samples: int, exact: bool) -> str:
+def _method(survey: Survey, by_policy: bool) -> str:
     if by_policy:
         return "Graded by its policy, exactly."
-    if samples == 1:
-        return "Asked once a position, and assumed always to answer the same."
-    asked = f"Asked {samples} times a position"
-    if exact:
-        return f"{asked}. It never varied, and is assumed never to."
-    return f"{asked}. Its answers varied, so the odds are estimates and rare moves may be missed."
-
-
-def _scope(exam: PositionSet) -> str:
-    given = "" if exam.whole_sides else f" Positions: {len(exam.boards):,}."
-    doubts = " Some moves were not proved: these are no blunders, but add nothing to the accuracy."
-    return given + doubts * exam.has_doubts
+    if survey.is_random:
+        return (
+            f"It plays at random, so it was sampled, up to {survey.samples} times a position.\n"
+            "The figures are estimates, and rare moves may have been missed."
+        )
+    asked = "once" if survey.samples == 1 else f"{survey.samples} times"
+    return f"Asked {asked} a position. It never varied, and is assumed never to."

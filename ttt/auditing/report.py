@@ -3,29 +3,39 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from ttt._formats.moves import DEFAULT_LABELS
+from ttt._formats.moves import DEFAULT_LABELS, MoveLabels
 from ttt._render.notebook import strip_html, text_html
 from ttt._render.text import Frame, any_of, counted, frame_text
+from ttt.agents.adapters import STYLES
 from ttt.agents.protocol import KINDS, brief, kind_of
-from ttt.auditing.questions import known_values
+from ttt.auditing._strategy import MOST_LOSING_LINES
 from ttt.board import Board
 from ttt.player import Player
-
-FORMAT_ADVICE = (
-    "If it has a board format of its own, give ttt audit its --style, --marks\n"
-    "and --count-from, or in Python wrap it in agents.adapt."
-)
-
-_Finding = TypeVar("_Finding", "Blunder", "Failure")
+from ttt.rules import STANDARD, Rules
 
 _FINDINGS_SHOWN = 3
 _MOST_CELLS_IN_A_TITLE = 36
-_VERBS = {1: "wins", 0: "draws", -1: "loses", None: "is not proved"}
+_VERBS = {1: "wins", 0: "draws", -1: "loses"}
+
+# What a bot raises when it is handed a board in a form that it does not expect, and the remedy.
+_ADVICE = {
+    r"^(Type|Attribute)Error.*(\b(Board|Player)\b|is not subscriptable|indices must be)"
+    r"|^IndexError: (list|string|tuple) index": (
+        f"It seems to expect the board in another form: give --style {any_of(list(STYLES))}."
+    ),
+    r"^ValueError.*(not in list|substring not found)|empty sequence|not NoneType": (
+        "It seems to find no free cell: give its signs for empty, X and O,\n"
+        "as in --marks 0,1,2 or --marks None,X,O, and its --style."
+    ),
+    r"^IllegalMoveError.*(cell|column) [0-9]+ is off the board": (
+        "If it counts its moves from 1, give --count-from 1."
+    ),
+}
 
 
 class Blunder(NamedTuple):
@@ -66,11 +76,13 @@ class Odds(NamedTuple):
 class SideAudit(NamedTuple):
     """How the agent does as one side.
 
-    `losing_lines` holds the opponent's moves in each game that it can lose, shortest first, and
-    `shortest_loss` both sides' moves in the first of them, or ``None``.
+    `beatable` is ``None`` if the agent was sampled and no loss was found, since a rare move may
+    have been missed. `losing_lines` holds the opponent's moves in each game that the agent can
+    lose, shortest first, up to 100,000 of them. `shortest_loss` holds both sides' moves in the
+    first of those games, or is ``None``.
     """
 
-    beatable: bool
+    beatable: bool | None
     losing_lines: tuple[tuple[int, ...], ...]
     shortest_loss: tuple[int, ...] | None
     versus_random: Odds
@@ -78,28 +90,47 @@ class SideAudit(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Audit:
-    """What `audit` found. It prints as a short report.
-
-    `blunders` and `errors` list the positions to fix, earliest in the game first. `as_x` or `as_o`
-    is ``None`` if that side was not graded. `assumption` says how the agent was read.
-
-    `accuracy` is the mean chance that the agent keeps the result, where it can be thrown away.
-    `exploitability` is what the best opponent gains a game: +1 a win, -1 a loss. Each is a fraction
-    when exact, else a float, and ``None`` where it was not measured.
-
-    `unasked` counts the positions that were left when a bot was given up. They are neither right
-    nor wrong, and whatever depends on them is ``None``.
-    """
+    """What `audit` found. It prints as a short report, and a notebook shows it in pictures."""
 
     blunders: tuple[Blunder, ...]
+    """The positions where the agent may throw the result away, the earliest in the game first."""
+
     errors: tuple[Failure, ...]
+    """The positions where it gave no legal move. Each counts as lost."""
+
     as_x: SideAudit | None
+    """How it does over whole games as X, or ``None`` if that was not graded."""
+
     as_o: SideAudit | None
+    """The same as O."""
+
     assumption: str
-    # Release 1.0's pickles lack these two, and still equal a fresh audit of the same agent.
-    accuracy: Fraction | float | None = field(default=None, compare=False)
-    exploitability: Fraction | float | None = field(default=None, compare=False)
+    """How the agent was asked, and what the grade takes for granted."""
+
+    accuracy: Fraction | float | None = None
+    """The mean chance that it keeps the result, over the positions where a move can throw it away.
+
+    This is a fraction if it is exact. It is ``None`` if any position was not asked, if any of the
+    agent's moves could not be judged, or if no position has a wrong move.
+    """
+
+    exploitability: Fraction | float | None = None
+    """What the best opponent gains in a game, at +1 for a win and -1 for a loss.
+
+    This is the mean over the sides, as in OpenSpiel. It is ``None`` unless whole games were graded.
+    """
+
     unasked: int = 0
+    """How many positions were left when a bot was given up. They are neither right nor wrong."""
+
+    blunder_values: tuple[tuple[int, int], ...] = ()
+    """For each of the `blunders`, the value of its best moves and that of the move played."""
+
+    sampled: bool = False
+    """Whether the agent has no policy and plays at random, so that its figures are estimates."""
+
+    rules: Rules = STANDARD
+    """The game, or that of the first board asked."""
 
     def to_json(self) -> str:
         """Return the fields as JSON, with boards in notation and chances as floats."""
@@ -108,13 +139,11 @@ class Audit:
         return json.dumps(members_of(self))
 
     def __repr__(self) -> str:
-        return "\n\n".join(
-            part if isinstance(part, str) else frame_text(part) for part in _parts(self)
-        )
+        return report(self)
 
     def _repr_html_(self) -> str:
         html = []
-        for _, run in groupby(_parts(self), type):
+        for _, run in groupby(_parts(self, DEFAULT_LABELS), type):
             parts = list(run)
             frames = [part for part in parts if isinstance(part, Frame)]
             html += [strip_html(frames)] if frames else [text_html(str(part)) for part in parts]
@@ -134,6 +163,7 @@ def members_of(audit: Audit) -> dict[str, object]:
         ],
         "kinds": _count_kinds(audit),
         "unasked": audit.unasked,
+        "sampled": audit.sampled,
     }
 
 
@@ -152,7 +182,7 @@ def _count_kinds(audit: Audit) -> dict[str, int]:
     return {kind: counts[kind] for kind in KINDS}
 
 
-def always_fails_alike(audit: Audit) -> bool:
+def _always_fails_alike(audit: Audit) -> bool:
     """Return whether no answer counted, and all for one kind of error, from one line."""
     if audit.accuracy != 0 or audit.blunders or audit.unasked or len(audit.errors) < 2:
         return False
@@ -163,26 +193,44 @@ def always_fails_alike(audit: Audit) -> bool:
     return len(sources) == 1
 
 
-def _parts(audit: Audit) -> Iterator[str | Frame]:
-    if always_fails_alike(audit):
+def format_advice(audit: Audit) -> str | None:
+    """Return the option that may mend a bot which always fails, if its error points to one."""
+    cause = audit.errors[0].cause if _always_fails_alike(audit) else ""
+    return next((advice for sign, advice in _ADVICE.items() if re.search(sign, cause)), None)
+
+
+def report(audit: Audit, labels: MoveLabels = DEFAULT_LABELS) -> str:
+    """Return the audit as text."""
+    return "\n\n".join(
+        part if isinstance(part, str) else frame_text(part, labels)
+        for part in _parts(audit, labels)
+    )
+
+
+def _parts(audit: Audit, labels: MoveLabels) -> Iterator[str | Frame]:
+    if _always_fails_alike(audit):
         yield f"It fails alike on all {len(audit.errors):,} positions. {_losses(audit)}"
         yield _failure(audit.errors[0])
-        yield FORMAT_ADVICE
+        if advice := format_advice(audit):
+            yield f"{advice}\nIn Python, agents.adapt takes the same options."
         return
     if audit.unasked:
         yield (
             f"Not asked: {counted(audit.unasked, 'position')}, as it had to be stopped too often."
-            "\nThey count as neither right nor wrong."
+            "\nThey count as neither right nor wrong, so its accuracy is not known."
         )
     sides = {Player.X: audit.as_x, Player.O: audit.as_o}
-    yield from (_side(side, grade) for side, grade in sides.items() if grade)
+    yield from (_side(side, grade, audit.rules, labels) for side, grade in sides.items() if grade)
     whole_games = any(sides.values()) and not audit.unasked
-    if audit.blunders or not audit.errors:
+    if audit.blunders:
         yield _heading(audit.blunders, "blunder", whole_games)
-        yield from map(_blunder, _most_urgent(audit.blunders))
+        yield from (_blunder(audit, number, labels) for number in _most_urgent(audit.blunders))
+    elif not audit.errors:
+        is_complete = audit.accuracy is not None and not audit.sampled
+        yield "No blunders." if is_complete else "No blunders were found."
     if audit.errors:
-        yield _heading(audit.errors, "error", whole_games) + f" {_losses(audit)}"
-        yield from map(_failure, _most_urgent(audit.errors))
+        yield f"{_heading(audit.errors, 'error', whole_games)} {_losses(audit)}"
+        yield from (_failure(audit.errors[number]) for number in _most_urgent(audit.errors))
     yield "\n".join([*_measures(audit), audit.assumption])
 
 
@@ -191,17 +239,20 @@ def _losses(audit: Audit) -> str:
     return f"Each counts as a loss.\nBy kind: {kinds}."
 
 
-def _side(side: Player, grade: SideAudit) -> str:
+def _side(side: Player, grade: SideAudit, rules: Rules, labels: MoveLabels) -> str:
     odds = ", ".join(f"{name} {_chance(p)}" for name, p in grade.versus_random._asdict().items())
     if grade.shortest_loss is None:
-        return f"As {side}: cannot be beaten.\n  Against random: {odds}."
-    moves = ", ".join(f"{'XO'[ply % 2]} {cell}" for ply, cell in enumerate(grade.shortest_loss))
-    if not Board.from_moves(grade.shortest_loss).is_over:
+        finding = "cannot be beaten" if grade.beatable is False else "no loss in the moves sampled"
+        return f"As {side}: {finding}.\n  Against random: {odds}."
+    plies = enumerate(grade.shortest_loss)
+    moves = ", ".join(f"{'XO'[ply % 2]} {labels.label(move, rules)}" for ply, move in plies)
+    if not Board.from_moves(grade.shortest_loss, rules).is_over:
         moves = f"{moves}, then it fails" if moves else "it fails on the empty board"
-    return (
-        f"As {side}: can be beaten, by {counted(len(grade.losing_lines), 'line')}.\n"
-        f"  The shortest: {moves}.\n  Against random: {odds}."
-    )
+    lines = counted(len(grade.losing_lines), "line")
+    if len(grade.losing_lines) == MOST_LOSING_LINES:
+        lines = f"at least {lines}"
+    finding = f"can be beaten, by {lines}.\n  The shortest: {moves}"
+    return f"As {side}: {finding}.\n  Against random: {odds}."
 
 
 def _measures(audit: Audit) -> Iterator[str]:
@@ -212,30 +263,32 @@ def _measures(audit: Audit) -> Iterator[str]:
 
 
 def _chance(chance: Fraction | float) -> str:
-    short = isinstance(chance, Fraction) and 1 < chance.denominator < 10_000
-    return f"{float(chance):.1%}" + (f" ({chance})" if short else "")
+    if isinstance(chance, Fraction) and 1 < chance.denominator < 10_000:
+        return f"{float(chance):.1%} ({chance})"
+    return f"{float(chance):.1%}"
 
 
 def _heading(findings: Sequence[Blunder | Failure], noun: str, whole_games: bool) -> str:
-    if not findings:
-        return f"No {noun}s."
-    reach = f"; its own play can lead to {sum(bool(each.reached) for each in findings):,}"
-    return f"{counted(len(findings), noun)}{reach * whole_games}."
+    if not whole_games:
+        return f"{counted(len(findings), noun)}."
+    reached = sum(bool(finding.reached) for finding in findings)
+    return f"{counted(len(findings), noun)}; its own play can lead to {reached:,}."
 
 
-def _most_urgent(findings: Sequence[_Finding]) -> list[_Finding]:
-    return sorted(findings, key=lambda finding: not finding.reached)[:_FINDINGS_SHOWN]
+def _most_urgent(findings: Sequence[Blunder | Failure]) -> list[int]:
+    numbers = sorted(range(len(findings)), key=lambda number: not findings[number].reached)
+    return numbers[:_FINDINGS_SHOWN]
 
 
-def _blunder(blunder: Blunder) -> Frame:
-    board, move, best_moves, _ = blunder
-    by_move = known_values(board)
-    name, *better = (DEFAULT_LABELS.label(each, board.rules) for each in (move, *best_moves))
-    remarks = (
-        f"{_title(blunder)}\nIt plays {name}, which {_VERBS[by_move[move]]}.\n"
-        f"Better: {any_of(better)}, which {_VERBS[by_move[best_moves[0]]]}."
-    )
-    return Frame(board, remarks, bad=move, good=best_moves)
+def _blunder(audit: Audit, number: int, labels: MoveLabels) -> Frame:
+    board, move, best_moves, _ = blunder = audit.blunders[number]
+    played = labels.label(move, board.rules)
+    better = any_of([labels.label(best, board.rules) for best in best_moves])
+    if audit.blunder_values:
+        kept, left = audit.blunder_values[number]
+        played, better = f"{played}, which {_VERBS[left]}", f"{better}, which {_VERBS[kept]}"
+    caption = f"{_title(blunder)}\nIt plays {played}.\nBetter: {better}."
+    return Frame(board, caption, bad=move, good=best_moves)
 
 
 def _failure(failure: Failure) -> Frame:
@@ -243,6 +296,7 @@ def _failure(failure: Failure) -> Frame:
 
 
 def _title(finding: Blunder | Failure) -> str:
-    board = finding.board
-    notation = f"{board.notation}, " * (len(board) <= _MOST_CELLS_IN_A_TITLE)
-    return f"{notation}{board.turn} to move" + " (never reached)" * (finding.reached is False)
+    title = f"{finding.board.turn} to move"
+    if len(finding.board) <= _MOST_CELLS_IN_A_TITLE:
+        title = f"{finding.board.notation}, {title}"
+    return f"{title} (never reached)" if finding.reached is False else title

@@ -1,17 +1,19 @@
 """Reviews of games: where each went wrong, and the words that say so."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ttt._formats.moves import DEFAULT_LABELS, MoveLabels
-from ttt._render.graph import graph_html, graph_text
-from ttt._render.notebook import after_move, strip_html, text_html
-from ttt._render.text import Frame, any_of, counted, frame_text
+from ttt._render.notebook import after_move, graph_html, strip_html, text_html
+from ttt._render.text import Frame, any_of, counted, frame_text, graph_text
 from ttt._runtime.checks import escaped
 from ttt._runtime.control import Deadline
 from ttt.board import Board
 from ttt.game import Game
 from ttt.player import Player
+
+if TYPE_CHECKING:
+    from threading import Event
 
 _RESULTS = {1: "win", 0: "draw", -1: "loss"}
 _LONGEST_NAME, _MOST_MOVES_IN_A_LINE = 60, 12
@@ -95,8 +97,12 @@ class Review:
         return text_html(_heading(self)) + graph + strip_html(frames)
 
 
-def review(game: Game, *, time_limit: float | None = None) -> Review:
+def review(game: Game, *, time_limit: float | None = None, cancel: "Event | None" = None) -> Review:
     """Judge each move of a game. What is not proved within `time_limit` seconds is estimated.
+
+    Setting `cancel` ends the search as the time limit would. With no limit, the engine makes a
+    short search of each board that is out of the solver's reach, and a longer one where the score
+    falls.
 
     >>> from ttt import Game
     >>> game = Game()
@@ -105,21 +111,23 @@ def review(game: Game, *, time_limit: float | None = None) -> Review:
     >>> [(mistake.move, mistake.good_moves) for mistake in review(game).mistakes]
     [(1, (0, 2, 6, 8))]
     """
-    from ttt.auditing._judging import judged  # an audit of 3×3 needs none of the search
+    from ttt.auditing._judging import judge_game  # an audit of 3×3 needs none of the search
 
     if not isinstance(game, Game):
         raise TypeError(f"expected a Game, not {type(game).__name__}; Game.push records each move")
-    judgements = judged(game, Deadline(time_limit))
+    judgements = judge_game(game, Deadline(time_limit, cancel))
     verdicts, doubts = [], []
     for move, each in zip(game.moves, judgements, strict=False):
         verdict = Verdict(each.board, move, each.value, each.after, each.good_moves)
-        if each.value is None and each.after is None and each.better_moves:
-            verdict = verdict._replace(good_moves=each.better_moves)
-            doubts.append(verdict)
+        if each.value is None and each.preferred is not None:
+            verdict = verdict._replace(good_moves=(each.preferred,))
+            if each.after is None:
+                doubts.append(verdict)
         verdicts.append(verdict)
     scores = (each.score if each.board.turn is Player.X else 0 - each.score for each in judgements)
+    lines = tuple(each.line for each in judgements[:-1])
     players = _name_in(game, "x"), _name_in(game, "o")
-    return Review(tuple(verdicts), tuple(scores), tuple(doubts), ((),) * len(verdicts), players)
+    return Review(tuple(verdicts), tuple(scores), tuple(doubts), lines, players)
 
 
 def _name_in(game: Game, tag: str) -> str | None:

@@ -1,9 +1,10 @@
 """Many games at once, on NumPy arrays. Needs the ``numpy`` extra.
 
-On 3×3 a state is one packed integer. With any other `rules` it is a ``(rows, cols)`` grid
-of 0, 1 and 2. States come as a list or an integer array of any shape, type, stride or byte order,
-or as a `Board` or a list of them, which bring their own rules. Floats and bools raise `TypeError`,
-and a bad state raises `ValueError` naming its index.
+On 3×3 a state is one packed integer. With any other `rules` it is a ``(rows, cols)`` grid of 0, 1
+and 2. Either way it is of a game that X began. States come as a list or an integer array of any
+shape, type, stride or byte order. A `Board`, or a list of them, can stand in for states, and brings
+its own rules. A game whose position is more than its marks, such as Ultimate, must come that way.
+Floats and bools raise `TypeError`, and a bad state raises `ValueError` naming its index.
 
 >>> checkwin([0, 88666]).tolist()
 [0, 1]
@@ -13,7 +14,8 @@ from ttt._runtime.checks import require_extra as _require_extra
 
 _require_extra(__name__, "numpy", "numpy")
 
-from ttt.batch._answers import (  # noqa: E402
+from ttt.batch._games import games  # noqa: E402
+from ttt.batch._lookups import (  # noqa: E402
     ai_move,
     best_move,
     checkwin,
@@ -21,11 +23,9 @@ from ttt.batch._answers import (  # noqa: E402
     index,
     pack,
     unpack,
-    value,
 )
-from ttt.batch._games import games  # noqa: E402
-from ttt.batch._symmetries import symmetries  # noqa: E402
-from ttt.batch.stepping import SelfPlay, Step, observe, play  # noqa: E402
+from ttt.batch._values import value, values  # noqa: E402
+from ttt.batch.stepping import SelfPlay, Step, observe, play, symmetries  # noqa: E402
 
 __all__ = [
     "SelfPlay",
@@ -42,4 +42,5 @@ __all__ = [
     "symmetries",
     "unpack",
     "value",
+    "values",
 ]

@@ -1,17 +1,19 @@
 """Makes any integer array fit for a kernel, and finds the culprit when the kernel refuses it."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Any, NoReturn, TypeAlias
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ttt.backends import active
 from ttt.board import Board
+from ttt.errors import InvalidRulesError
 
 Array: TypeAlias = NDArray[Any]
 States: TypeAlias = ArrayLike | Board | Sequence[Board]
+_Result = TypeVar("_Result")
 
 # The numbers in a slice, which is short enough for Ctrl-C to get through between two.
 SLICE = 1 << 20 if active() == "c" else 1 << 13
@@ -80,7 +82,11 @@ def run(
         if not succeeds(slice(start, start + most)):
             place = _first_failure(succeeds, start, min(start + most, count))
             item = [number for array, _ in sources for number in array[place].tolist()]
-            _blame(explain, item, np.unravel_index(place, shape))
+            try:
+                explain(*map(int, item))
+            except ValueError as error:
+                raise _with_index(error, place, shape) from None
+            raise RuntimeError("the array changed while it was being read")
 
 
 def _first_failure(succeeds: Callable[[slice], bool], start: int, stop: int) -> int:
@@ -90,10 +96,21 @@ def _first_failure(succeeds: Callable[[slice], bool], start: int, stop: int) -> 
     return start
 
 
-def _blame(explain: Callable[..., object], item: list[int], place: tuple[Any, ...]) -> NoReturn:
-    index = int(place[0]) if len(place) == 1 else tuple(map(int, place))
+def map_items(
+    function: Callable[..., _Result], items: Iterable[Iterable[Any]], shape: tuple[int, ...]
+) -> list[_Result]:
+    """Call a function with the arguments in each item. An error names the item's index."""
+    results: list[_Result] = []
     try:
-        explain(*map(int, item))
+        for item in items:
+            results.append(function(*item))
+    except InvalidRulesError:
+        raise
     except ValueError as error:
-        raise type(error)(f"at index {index}: {error}" if place else str(error)) from None
-    raise RuntimeError("the array changed while it was being read")
+        raise _with_index(error, len(results), shape) from None
+    return results
+
+
+def _with_index(error: ValueError, place: int, shape: tuple[int, ...]) -> ValueError:
+    index = place if len(shape) == 1 else tuple(map(int, np.unravel_index(place, shape)))
+    return type(error)(f"at index {index}: {error}") if shape else error

@@ -1,61 +1,180 @@
-"""How an array holds states: one integer each on 3×3, and a grid of cells on any other size.
+"""How an array holds positions, and which kernels work on it. `storage_of` makes the choice."""
 
-The choice is made here, once. A storage names its kernels, and the functions above use those.
-"""
-
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from ttt._formats.moves import as_move
 from ttt._runtime.checks import short_repr
-from ttt._runtime.control import Deadline
 from ttt.backends.chosen import bulk, mnk
 from ttt.backends.common import INDEX_SHIFT, O_TO_MOVE, REACHABLE, REFUSED, WON, Tables
-from ttt.backends.fast_paths import require_solvable
-from ttt.batch.arrays import Array, integers, run
-from ttt.board import Board, cells_of, positions, x_first_state
+from ttt.backends.fast_paths import serves
+from ttt.batch.arrays import SLICE, Array, as_buffer, integers, map_items, run
+from ttt.board import Board, cells_of, new_board, positions, x_first_state
 from ttt.player import Player
-from ttt.rules import STANDARD, Rules, as_rules
-from ttt.solver import result_for, solve
-from ttt.states import CELLS, NONE, STATES, O, X, checked_state, packed, unpacked
+from ttt.rules import STANDARD, Rules, as_rules, has_extra
+from ttt.solver import result_for
+from ttt.states import (
+    CELLS,
+    DRAW,
+    NONE,
+    STATES,
+    O,
+    X,
+    checked_state,
+    packed,
+    swap_colours,
+    unpacked,
+)
 
 Kernel: TypeAlias = Callable[..., bool]
 Explainer: TypeAlias = Callable[..., object]  # raises, given the numbers of a bad item
 
+_MARKS = frozenset([NONE, X, O])
+_INT8, _FLOAT32, _BOOL = map(np.dtype, (np.int8, np.float32, np.bool_))
+
+
+@lru_cache(64)
+def storage_of(rules: Rules) -> "Storage":
+    if serves("core", rules):
+        return PACKED
+    return Grids(rules) if serves("grid", rules) else Storage(rules)
+
 
 class Storage:
-    rules: Rules
-    shape: tuple[int, ...]  # of one state
-    dtype: type[np.integer[Any]]
-    checkwin: Kernel
-    play: Kernel
-    observe: Kernel
-    step: Kernel
+    """The general path: an array of `Board` objects, which serves any rules.
 
-    def states(self, packed_states: Sequence[int]) -> Array:
-        """Return an array of what `Board.state` gives."""
-        raise NotImplementedError
+    A fast path overrides these methods. Its `states` may have any layout, since users only ever
+    see what `exported` makes of them.
+    """
 
-    def state(self, *item: int) -> int:
-        """Return the `Board.state` of one state's numbers, or say why they are no arrangement."""
-        raise NotImplementedError
+    shape: tuple[int, ...] = ()  # of one state
+    dtype: Any = object
+    exports_as_it_is = False
 
-    def values(self, states: Array, deadline: Deadline) -> Array:
-        raise NotImplementedError
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
 
-    def board(self, *item: int) -> Board:
-        return Board.from_state(self.state(*item), self.rules)
+    def imported(self, grids: Array, *, may_be_unreachable: bool = False) -> Array:
+        """Return the states for a user's array of integers."""
+        if has_extra(self.rules):
+            raise ValueError(
+                f"under {self.rules} a position is more than its marks, so a grid does not give "
+                "the board; pass Boards, such as SelfPlay.boards"
+            )
 
-    def boards(self, states: Array) -> list[Board]:
-        return [self.board(*state.ravel().tolist()) for state in states]
+        def board_of(*cells: int) -> Board:
+            if may_be_unreachable:
+                return new_board(_state_of_cells(*cells), self.rules, Player.X)
+            return Board.from_state(_state_of_cells(*cells), self.rules)
+
+        grids = _checked_grids(grids, self.rules)
+        shape, items = grids.shape[:-2], grids.reshape(-1, self.rules.cell_count).tolist()
+        return self.states(map_items(board_of, items, shape)).reshape(shape)
+
+    def exported(self, states: Array) -> Array:
+        """Return the states as users see them: packed on 3×3, and otherwise grids."""
+        grids = _grids((board.state for board in states.flat), self.rules)
+        return grids.reshape(states.shape + grids.shape[1:])
+
+    def states(self, boards: Sequence[Board], *, keep_colours: bool = False) -> Array:
+        """Return a state for each board. If a state cannot say that O began, the colours swap."""
+        return np.fromiter(boards, object, len(boards))  # `np.array` would unpack their cells
+
+    def boards(self, states: Array, o_began: Array | None = None) -> list[Board]:
+        """Undo `states`, given which of the games O began."""
+        return list(states.flat)
 
     def empty_boards(self, n: int) -> Array:
-        return np.zeros((n, *self.shape), self.dtype)
+        return self.states([Board(self.rules)]).repeat(n, axis=0)
 
     def leading_shape(self, states: Array) -> tuple[int, ...]:
         return states.shape[: states.ndim - len(self.shape)]
+
+    def checkwin(self, states: Array) -> Array:
+        codes = [board.winner or (DRAW if board.is_over else NONE) for board in states.flat]
+        return np.array(codes, np.int8).reshape(states.shape)
+
+    def play(self, states: Array, moves: Array) -> Array:
+        """Return each state after its move. The two arrays have the same leading shape."""
+        plays = zip(states.flat, moves.ravel().tolist(), strict=True)
+        return self.states(map_items(Board.play, plays, moves.shape)).reshape(moves.shape)
+
+    def observe(self, states: Array) -> tuple[Array, Array]:
+        """Return the observations and the masks."""
+        movers = np.array([board.turn for board in states.flat], np.int8)
+        sides = np.stack([movers, X + O - movers], axis=-1).reshape(*states.shape, 1, 1, 2)
+        masks = np.zeros((states.size, self.rules.move_count), np.int8)
+        for mask, board in zip(masks, states.flat, strict=True):
+            mask[list(board.legal_moves)] = 1
+        planes = (self.exported(states)[..., None] == sides).astype(np.int8)
+        return planes, masks.reshape(*states.shape, self.rules.move_count)
+
+    def step(self, states: Array, moves: Array, forfeit: bool) -> tuple[Array, ...]:
+        """Return the fields of a `Step`, from contiguous states that are reachable and unfinished.
+
+        With `forfeit`, an illegal move that is on the board loses, and otherwise it raises.
+        """
+
+        def step_one(board: Board, move: int) -> tuple[Board, int, bool]:
+            if forfeit and as_move(move, self.rules) not in board.legal_moves:
+                return board, -1, True
+            after = board.play(move)
+            return after, result_for(board.turn, after.winner), after.is_over
+
+        steps = map_items(step_one, zip(states, moves.tolist(), strict=True), moves.shape)
+        final_states = self.states([board for board, _, _ in steps])
+        rewards = np.array([reward for _, reward, _ in steps], np.float32)
+        done = np.array([is_done for _, _, is_done in steps], np.bool_)
+        following = np.where(done, self.empty_boards(1), final_states)
+        return *self.observe(following), following, rewards, done, final_states
+
+
+class KernelStorage(Storage):
+    """States of integers, on which the kernels of a backend work. A kernel only says if it failed.
+
+    The culprit is then found by bisection, and a `Board` tells what is wrong with it.
+    """
+
+    exports_as_it_is = True
+    checkwin_kernel: Kernel
+    play_kernel: Kernel
+    observe_kernel: Kernel
+    step_kernel: Kernel
+
+    def from_board_states(self, board_states: list[int]) -> Array:
+        """Return an array of what `Board.state` gives."""
+        raise NotImplementedError
+
+    def board_state(self, *item: int) -> int:
+        """Return the `Board.state` of one state's numbers, or say why they are no arrangement."""
+        raise NotImplementedError
+
+    def board(self, *item: int) -> Board:
+        return Board.from_state(self.board_state(*item), self.rules)
+
+    def exported(self, states: Array) -> Array:
+        return states
+
+    def states(self, boards: Sequence[Board], *, keep_colours: bool = False) -> Array:
+        if keep_colours:
+            return self.from_board_states([board.state for board in boards])
+        return self.from_board_states(list(map(x_first_state, boards)))
+
+    def boards(self, states: Array, o_began: Array | None = None) -> list[Board]:
+        self.require_reachable(states)
+        items = states.reshape(-1, math.prod(self.shape)).tolist()
+        boards = [new_board(self.board_state(*item), self.rules, Player.X) for item in items]
+        for game in () if o_began is None else np.flatnonzero(o_began):
+            state = swap_colours(boards[game].state, self.rules.cell_count)
+            boards[game] = new_board(state, self.rules, Player.O)
+        return boards
+
+    def require_reachable(self, states: Array) -> None:
+        self.observe(states)
 
     def answer(self, kernel: Kernel, states: Array, dtype: Any, explain: Explainer) -> Array:
         """Return a kernel's one answer for each state."""
@@ -63,110 +182,165 @@ class Storage:
         run(kernel, [(states, self.dtype)], [answers], answers.shape, explain)
         return answers
 
+    def checkwin(self, states: Array) -> Array:
+        return self.answer(self.checkwin_kernel, states, np.int8, self.board_state)
 
-class Packed(Storage):
-    rules, shape, dtype = STANDARD, (), np.uint32
+    def play(self, states: Array, moves: Array) -> Array:
+        after = np.empty(states.shape, self.dtype)
+        inputs = [(states, self.dtype), (moves, np.int64)]
+        run(self.play_kernel, inputs, [after], moves.shape, self._check_move)
+        return after
+
+    def observe(self, states: Array) -> tuple[Array, Array]:
+        shape, rules = self.leading_shape(states), self.rules
+        planes = np.empty((*shape, rules.rows, rules.cols, 2), np.int8)
+        masks = np.empty((*shape, rules.move_count), np.int8)
+        run(self.observe_kernel, [(states, self.dtype)], [planes, masks], shape, self.board)
+        return planes, masks
+
+    def step(self, states: Array, moves: Array, forfeit: bool) -> tuple[Array, ...]:
+        # On a thousand games, the Python here takes about as long as the kernel.
+        n, shape, dtype, rules = len(states), states.shape, states.dtype, self.rules
+        arrays = (
+            np.empty((n, rules.rows, rules.cols, 2), _INT8),
+            np.empty((n, rules.move_count), _INT8),
+            np.empty(shape, dtype),
+            np.empty(n, _FLOAT32),
+            np.empty(n, _BOOL),
+            np.empty(shape, dtype),
+        )
+        is_one_slice = 0 < states.size <= SLICE
+        if is_one_slice and self.step_kernel(forfeit, states, as_buffer(moves, np.int64), *arrays):
+            return arrays
+        kernel = partial(self.step_kernel, forfeit)
+        explain = self._check_on_board if forfeit else self._check_move
+        run(kernel, [(states, self.dtype), (moves, np.int64)], arrays, (n,), explain)
+        return arrays
+
+    def _check_move(self, *item: int) -> None:
+        self.board(*item[:-1]).play(item[-1])
+
+    def _check_on_board(self, *item: int) -> None:
+        as_move(item[-1], self.rules)
+
+
+class Packed(KernelStorage):
+    """One integer for each 3×3 state. Its kernels look their answers up in tables."""
+
+    dtype = np.uint32
 
     def __init__(self) -> None:
-        self.checkwin = bulk.checkwin
+        super().__init__(STANDARD)
+        self.checkwin_kernel = bulk.checkwin
 
     @cached_property
-    def play(self) -> Kernel:  # type: ignore[override]
+    def play_kernel(self) -> Kernel:  # type: ignore[override]
         return partial(bulk.play, _stepping_tables())
 
     @cached_property
-    def observe(self) -> Kernel:  # type: ignore[override]
+    def observe_kernel(self) -> Kernel:  # type: ignore[override]
         return partial(bulk.observe, _stepping_tables())
 
     @cached_property
-    def step(self) -> Kernel:  # type: ignore[override]
+    def step_kernel(self) -> Kernel:  # type: ignore[override]
         return partial(bulk.step, _stepping_tables())
 
-    def states(self, packed_states: Sequence[int]) -> Array:
-        return np.array(packed_states, self.dtype)
+    def imported(self, grids: Array, *, may_be_unreachable: bool = False) -> Array:
+        return grids
 
-    def state(self, *item: int) -> int:
+    def from_board_states(self, board_states: list[int]) -> Array:
+        return np.array(board_states, self.dtype)
+
+    def board_state(self, *item: int) -> int:
         return checked_state(item[0])
 
     def board(self, *item: int) -> Board:
         return Board.from_state(item[0])
 
-    def values(self, states: Array, deadline: Deadline) -> Array:
-        return self.look_up(position_table(_value, np.int8), states, self.board)
-
     def look_up(self, table: Array, states: Array, explain: Explainer) -> Array:
         return self.answer(partial(bulk.look_up, table), states, table.dtype, explain)
 
 
-class Grids(Storage):
+class Grids(KernelStorage):
+    """A byte for each cell, for lines on a grid of any size."""
+
     dtype = np.int8
 
     def __init__(self, rules: Rules) -> None:
-        self.rules, self.shape = rules, (rules.rows, rules.cols)
-        self.checkwin = partial(mnk.checkwin, rules, False)
-        self.play = partial(mnk.play, rules)
-        self.observe = partial(mnk.observe, rules)
-        self.step = partial(mnk.step, rules)
+        super().__init__(rules)
+        self.shape = rules.rows, rules.cols
+        self.checkwin_kernel = partial(mnk.checkwin, rules, False)
+        self.play_kernel = partial(mnk.play, rules)
+        self.observe_kernel = partial(mnk.observe, rules)
+        self.step_kernel = partial(mnk.step, rules)
 
-    def states(self, packed_states: Sequence[int]) -> Array:
-        size = self.rules.rows * self.rules.cols
-        cells = bytearray().join(unpacked(state, size) for state in packed_states)
-        return np.frombuffer(cells, self.dtype).reshape(-1, *self.shape)
+    def imported(self, grids: Array, *, may_be_unreachable: bool = False) -> Array:
+        return _checked_grids(grids, self.rules)
 
-    def state(self, *item: int) -> int:
-        check_cells(*item)
-        return packed(item)
+    def from_board_states(self, board_states: list[int]) -> Array:
+        return _grids(board_states, self.rules)
 
-    def values(self, states: Array, deadline: Deadline) -> Array:
-        from ttt.proof import label  # 3×3 needs none of the search
+    def board_state(self, *item: int) -> int:
+        return _state_of_cells(*item)
 
-        require_solvable(self.rules, "batch.value", "ttt.prove")
-        check = partial(mnk.checkwin, self.rules, True)
-        values = self.answer(check, states, np.int8, self.board)
-        label(self.rules, states.astype(np.int8, order="C").ravel(), values.ravel(), deadline)
-        return values
+    def require_reachable(self, states: Array) -> None:
+        self.answer(partial(mnk.checkwin, self.rules, True), states, np.int8, self.board)
 
 
 PACKED = Packed()
 
 
-@lru_cache(64)
-def storage_of(rules: Rules) -> Storage:
-    return PACKED if rules is STANDARD else Grids(rules)
-
-
 def read_states(
-    states: Any, rules: Rules | None, state_of: Callable[[Board], int] = x_first_state
+    states: Any, rules: Rules | None, *, x_first: bool = False, arrangements: bool = False
 ) -> tuple[Storage, Array]:
-    """Take an array for these rules, or boards, which bring their own."""
+    """Take an array for these rules, or boards, which bring their own.
+
+    With `x_first` a board that O began is refused. `arrangements` keep their colours, whoever
+    began, and need not be reachable.
+    """
     rules = None if rules is None else as_rules(rules)
     if isinstance(states, Board):
-        storage, array = read_states([states], rules, state_of)
+        storage, array = read_states([states], rules, x_first=x_first, arrangements=arrangements)
         return storage, array.reshape(storage.shape)
-    if isinstance(states, list | tuple) and states and isinstance(states[0], Board):
+    if isinstance(states, list | tuple) and (
+        isinstance(states[0], Board) if states else rules is not None
+    ):
         storage = storage_of(rules or states[0].rules)
-        packed_states = []
         for i, board in enumerate(states):
             if not isinstance(board, Board):
                 raise TypeError(f"at index {i}: expected a Board, not {type(board).__name__}")
             if board.rules is not storage.rules:
                 raise ValueError(f"at index {i}: the board has {board.rules}, not {storage.rules}")
-            packed_states.append(state_of(board))
-        return storage, storage.states(packed_states)
-
-    storage, array = storage_of(rules) if rules else PACKED, integers(states, "states")
-    if storage.shape and array.shape[-2:] != storage.shape:
-        if array.shape == (0,):
-            return storage, storage.empty_boards(0)
-        wanted = "(..., {}, {})".format(*storage.shape)
-        raise ValueError(f"states must have the shape {wanted}, not {array.shape}")
-    return storage, array
+            if x_first and board.first is Player.O:
+                raise ValueError(f"a state is of a game that X began, but O began {board!r}")
+        return storage, storage.states(states, keep_colours=arrangements)
+    storage = storage_of(rules) if rules else PACKED
+    return storage, storage.imported(integers(states, "states"), may_be_unreachable=arrangements)
 
 
 def check_cells(*marks: int) -> None:
-    for cell, mark in enumerate(marks):
-        if mark not in (NONE, X, O):
-            raise ValueError(f"cell {cell} must be 0, 1 or 2, not {short_repr(mark)}")
+    if not _MARKS.issuperset(marks):
+        cell = next(cell for cell, mark in enumerate(marks) if mark not in _MARKS)
+        raise ValueError(f"cell {cell} must be 0, 1 or 2, not {short_repr(marks[cell])}")
+
+
+def _state_of_cells(*marks: int) -> int:
+    check_cells(*marks)
+    return packed(marks)
+
+
+def _checked_grids(array: Array, rules: Rules) -> Array:
+    if array.shape == (0,):
+        return _grids([], rules)
+    if array.shape[-2:] != (rules.rows, rules.cols):
+        wanted = f"(..., {rules.rows}, {rules.cols})"
+        raise ValueError(f"states must have the shape {wanted}, not {array.shape}")
+    return array
+
+
+def _grids(board_states: Iterable[int], rules: Rules) -> Array:
+    cells = bytearray().join(unpacked(state, rules.cell_count) for state in board_states)
+    return np.frombuffer(cells, np.int8).reshape(-1, rules.rows, rules.cols)
 
 
 @cache
@@ -188,10 +362,5 @@ def _stepping_tables() -> Tables:
 
 
 def _facts(board: Board) -> int:
-    legal = sum(1 << cell for cell in board.legal_moves)
-    flags = O_TO_MOVE * (board.turn is Player.O) | WON * bool(board.winner) | REACHABLE
-    return board.index << INDEX_SHIFT | flags | legal
-
-
-def _value(board: Board) -> int:
-    return result_for(board.turn, solve(board).winner)
+    facts = board.index << INDEX_SHIFT | REACHABLE | sum(1 << cell for cell in board.legal_moves)
+    return facts | (O_TO_MOVE if board.turn is Player.O else 0) | (WON if board.winner else 0)

@@ -2,26 +2,33 @@
 
 import json
 from argparse import Namespace
+from collections import defaultdict
 from collections.abc import Generator, Iterable
 from contextlib import closing
 from functools import partial
 from itertools import filterfalse
 
-from ttt._hosting.hosted import HostedBot
+from ttt._hosting.hosted import BotLoader, HostedBot
 from ttt._hosting.loader import is_bot
 from ttt._runtime.checks import escaped
 from ttt._runtime.tasks import cores, results_of
-from ttt.agents.asking import find_agent, interrupted_at, require_able
-from ttt.agents.protocol import brief, policy_of
+from ttt.agents.protocol import brief
+from ttt.agents.wrapper import interrupted_at, wrap
 from ttt.auditing import Audit, puzzles
-from ttt.auditing.audits import graded, run_audit
-from ttt.auditing.questions import PositionSet, exam_for
-from ttt.auditing.report import FORMAT_ADVICE, always_fails_alike, members_of
-from ttt.backends.fast_paths import MOST_SOLVABLE_CELLS, is_solvable
+from ttt.auditing.audits import run_audit
+from ttt.auditing.position_sets import (
+    MOST_POSITIONS,
+    PositionSet,
+    TooManyPositionsError,
+    every_position,
+    given_positions,
+    sides_of,
+)
+from ttt.auditing.report import format_advice, members_of, report
 from ttt.board import Board
-from ttt.cli._arguments import Parser, chosen_rules, count, player
-from ttt.cli._bots import HELP, BotLoader, add_bot_options, expanded
-from ttt.cli._output import complain, progress, status_line
+from ttt.cli._arguments import Parser, chosen_rules, count, move_labels, player
+from ttt.cli._bots import HELP, add_bot_options, bot_loader, expanded
+from ttt.cli._output import complain, print_or_discard, progress, status_line
 from ttt.rules import Rules
 
 _COLUMNS = ("Accuracy", "Exploitability", "Blunders", "Errors")
@@ -35,120 +42,119 @@ def configure(parser: Parser) -> None:
         type=count,
         default=1,
         metavar="N",
-        help="how often to ask an agent that has no policy, a position (default: 1)",
+        help="calls per position, for agents without a policy (default: 1, or more if random)",
     )
-    parser.add_argument("--puzzles", type=count, metavar="N", help="ask N puzzles and no more")
+    parser.add_argument(
+        "--puzzles", type=count, metavar="N", help="ask about N puzzles, and not every position"
+    )
     parser.add_rules()
+    parser.add_rows_from()
     parser.add_argument(
         "--seed", type=int, default=0, metavar="N", help="choose other puzzles and random numbers"
     )
-    parser.add_argument("--strict", action="store_true", help="exit with 1 if any has a fault")
+    parser.add_argument(
+        "--strict", action="store_true", help="exit with 1 unless every agent is faultless"
+    )
     parser.add_json()
     add_bot_options(parser)
 
 
 def run(arguments: Namespace) -> int:
-    names = expanded(arguments.agents)
+    names, rules = expanded(arguments.agents), chosen_rules(arguments)
     # A pattern stands for a class, even if only one file fits it.
     alone = len(names) == 1 and names == arguments.agents
-    start = Board(chosen_rules(arguments))
-    roster = BotLoader(arguments, names, start, alone=alone)
-    for name in filterfalse(is_bot, names):  # a slip of the pen is refused before any work
-        require_able(name, start)
-    exam, samples = _exam(arguments), arguments.samples
+    loader = bot_loader(arguments, names, Board(rules), alone=alone)
+    for name in filterfalse(is_bot, names):  # a misspelt name is refused before any work
+        wrap(name).require_can_play(rules)
+    positions, samples = _positions(arguments, rules), arguments.samples
     try:
-        with progress("positions", len(names) * len(exam.boards)), roster:
+        with progress("positions", len(names) * len(positions.boards)), loader:
             if not alone:
-                with closing(_grades(names, roster, exam, samples)) as grades:
-                    faultless = _table(names, grades, arguments.json)
-            elif roster.is_hosted(names[0]):
-                (grade,) = _grades(names, roster, exam, samples)
+                with closing(_grades(names, loader, positions, samples)) as grades:
+                    return _print_table(names, grades, arguments)
+            elif loader.is_hosted(names[0]):
+                (grade,) = _grades(names, loader, positions, samples)
             else:
-                grade = run_audit(find_agent(roster.load(names[0])), exam, samples)
+                grade = run_audit(wrap(loader.load(names[0]), arguments.seed), positions, samples)
     except KeyboardInterrupt as stop:
         if stop.args:
             complain(f"{stop}; --move-time S limits each answer")
         raise
-    if alone:
-        faultless = _report(grade, arguments.json)
-    return int(arguments.strict and not faultless)
+    if isinstance(grade, str):
+        raise ValueError(grade)
+    status_line.clear()
+    print_or_discard(grade.to_json() if arguments.json else report(grade, move_labels(arguments)))
+    return int(arguments.strict and not _is_faultless(grade))
 
 
-def _exam(arguments: Namespace) -> PositionSet:
-    rules, boards = chosen_rules(arguments), None
-    if not is_solvable(rules):
-        arguments.parser.error(
-            f"puzzles are for at most {MOST_SOLVABLE_CELLS} cells, without --exactly; "
-            "use ttt tournament, or in Python ttt.audit with boards of your own"
-        )
+def _positions(arguments: Namespace, rules: Rules) -> PositionSet:
+    sides = sides_of(arguments.side)
     if arguments.puzzles:
         with progress("puzzles", arguments.puzzles):
-            boards = puzzles(rules, arguments.puzzles, seed=arguments.seed)
-    elif rules != Rules():
-        arguments.parser.error("an audit of every position is for plain 3x3 only; add --puzzles N")
-    with progress("puzzles checked"):
-        return exam_for(arguments.side, boards, fullest_first=True)
+            boards = puzzles(rules, arguments.puzzles, seed=arguments.seed, side=arguments.side)
+        with progress("puzzles checked"):
+            return given_positions(boards, sides, fullest_first=True)
+    try:
+        return every_position(rules, sides)
+    except TooManyPositionsError:
+        parser: Parser = arguments.parser
+        parser.error(
+            f"this game has more than {MOST_POSITIONS:,} positions, too many to ask about each; "
+            "add --puzzles N"
+        )
 
 
 def _grades(
-    names: list[str], roster: BotLoader, exam: PositionSet, samples: int
+    names: list[str], loader: BotLoader, positions: PositionSet, samples: int
 ) -> Generator[Audit | str, None, None]:
-    """Yield each agent's audit, or why it cannot be loaded. One is asked on each core."""
-    field = [roster.host(name) if roster.is_hosted(name) else name for name in names]
+    """Yield each agent's audit, or why it cannot be loaded. One agent is asked on each core."""
+
+    def grade(agent: HostedBot | str) -> Audit | str:
+        if isinstance(agent, str):
+            return run_audit(wrap(agent), positions, samples)
+        with closing(agent):
+            try:
+                agent.load()
+            except ValueError as error:
+                return str(error)
+            return run_audit(agent, positions, samples)
+
+    agents = [loader.host(name) if loader.is_hosted(name) else name for name in names]
     try:
-        yield from results_of([partial(_grade, each, exam, samples) for each in field], cores())
+        yield from results_of([partial(grade, agent) for agent in agents], cores())
     except KeyboardInterrupt as stop:
-        for bot in reversed(roster.hosted):
+        for bot in reversed(loader.hosted):
             if board := bot.asked_about:
                 interrupted_at(stop, board, bot.name)
         raise
 
 
-def _grade(agent: HostedBot | str, exam: PositionSet, samples: int) -> Audit | str:
-    if isinstance(agent, str):
-        return run_audit(find_agent(agent), exam, samples)
-    with closing(agent):
-        try:
-            agent.load()
-        except ValueError as error:
-            return str(error)
-        answers = agent.answers(exam.boards, samples)
-    return graded(exam, answers, samples, by_policy=policy_of(agent) is not None)
-
-
-def _report(grade: Audit | str, as_json: bool) -> bool:
-    if isinstance(grade, str):
-        raise ValueError(grade)
-    status_line.clear()
-    print(grade.to_json() if as_json else grade)
-    return _is_faultless(grade)
-
-
-def _table(names: list[str], grades: Iterable[Audit | str], as_json: bool) -> bool:
-    """Print a row as soon as it is known, and return whether all were faultless."""
+def _print_table(names: list[str], grades: Iterable[Audit | str], arguments: Namespace) -> int:
+    """Print each row as soon as it is known, and return the exit code."""
+    # With --strict the exit code is the answer, so the work goes on when nobody reads the table.
+    show = print_or_discard if arguments.strict else partial(print, flush=True)
     width = max(len(escaped(name)) for name in ["Agent", *names])
-    if not as_json:
-        print("Agent".ljust(width), *_COLUMNS, sep="  ", flush=True)
-    faultless, always_failing = True, []
+    if not arguments.json:
+        show("  ".join(["Agent".ljust(width), *_COLUMNS]))
+    are_faultless, names_by_advice = True, defaultdict[str, list[str]](list)
     for name, grade in zip(names, grades, strict=True):
         status_line.clear()
-        if as_json:
+        are_faultless &= _is_faultless(grade)
+        if arguments.json:
             members = {"error": grade} if isinstance(grade, str) else members_of(grade)
-            print(json.dumps({"agent": name, **members}), flush=True)
-        else:
-            print(escaped(name).ljust(width), _row(grade), sep="  ", flush=True)
-        faultless &= _is_faultless(grade)
-        if isinstance(grade, Audit) and always_fails_alike(grade):
-            always_failing.append(name)
-    if always_failing and not as_json:
-        print(f"\nFails alike on every position: {brief(', '.join(always_failing))}")
-        print(FORMAT_ADVICE)
-    return faultless
+            show(json.dumps({"agent": name, **members}))
+            continue
+        show(f"{escaped(name).ljust(width)}  {_row(grade)}")
+        if isinstance(grade, Audit) and (advice := format_advice(grade)):
+            names_by_advice[advice].append(name)
+    for advice, failing in names_by_advice.items():
+        show(f"\nFails alike on every position: {brief(', '.join(failing))}\n{advice}")
+    return int(arguments.strict and not are_faultless)
 
 
 def _row(grade: Audit | str) -> str:
     if isinstance(grade, str):
-        figures, remark = ["-"] * len(_COLUMNS), brief(grade)
+        figures, remarks = ["-"] * len(_COLUMNS), [brief(grade)]
     else:
         figures = [
             "-" if grade.accuracy is None else f"{float(grade.accuracy):.2%}",
@@ -156,9 +162,12 @@ def _row(grade: Audit | str) -> str:
             f"{len(grade.blunders):,}",
             f"{len(grade.errors):,}",
         ]
-        remark = brief(grade.errors[0].cause) if grade.errors else ""
-        remark = f"{grade.unasked:,} not asked; " * bool(grade.unasked) + remark
-    return "  ".join([*map(str.rjust, figures, map(len, _COLUMNS)), remark]).rstrip()
+        remarks = [f"{grade.unasked:,} not asked"] if grade.unasked else []
+        if grade.sampled:
+            remarks.append("estimates, as it plays at random")
+        if grade.errors:
+            remarks.append(brief(grade.errors[0].cause))
+    return "  ".join([*map(str.rjust, figures, map(len, _COLUMNS)), "; ".join(remarks)]).rstrip()
 
 
 def _is_faultless(grade: Audit | str) -> bool:

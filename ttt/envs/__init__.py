@@ -21,7 +21,7 @@ from ttt.envs.aec import TicTacToeAECEnv as TicTacToeAECEnv  # noqa: E402
 from ttt.envs.aec import aec_env  # noqa: E402
 from ttt.envs.opponent import Opponent as Opponent  # noqa: E402
 from ttt.envs.single import TicTacToeEnv as TicTacToeEnv  # noqa: E402
-from ttt.envs.streams import Streams as Streams  # noqa: E402
+from ttt.envs.vector import Streams as Streams  # noqa: E402
 from ttt.envs.vector import TicTacToeVectorEnv as TicTacToeVectorEnv  # noqa: E402
 
 __all__ = ["aec_env"]

@@ -7,16 +7,17 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from ttt import batch
+from ttt import batch, variants
 from ttt._formats.moves import as_move
 from ttt._render.rgb import pixels
 from ttt._runtime.checks import integer, short_repr
+from ttt.batch.stepping import playable_rules
 from ttt.board import Board, as_board, cached_on_3x3
 from ttt.player import Player
 from ttt.rules import Rules
 
 Observation: TypeAlias = dict[str, NDArray[np.int8]]
-RulesLike: TypeAlias = Rules | tuple[int, int, int] | dict[str, Any]
+RulesLike: TypeAlias = Rules | tuple[int, int, int] | dict[str, Any] | str
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 1}
 
@@ -26,11 +27,12 @@ def checked_rules(rules: object) -> Rules:
         return Rules(*rules)
     if isinstance(rules, dict):
         return Rules(**rules)
-    if not isinstance(rules, Rules):
-        raise TypeError(
-            f"rules must be a Rules, (rows, cols, k) or a dict, not {short_repr(rules)}"
-        )
-    return rules
+    if isinstance(rules, str):
+        return variants.named(rules)
+    if not isinstance(rules, Rules | type):
+        choices = "a Rules, a game's name, (rows, cols, k) or a dict"
+        raise TypeError(f"rules must be {choices}, not {short_repr(rules)}")
+    return playable_rules(rules)
 
 
 def checked_action(action: object, board: Board) -> int:
@@ -68,28 +70,32 @@ def observation_space(rules: Rules) -> spaces.Space[Any]:
 
 
 def observation(board: Board, side: Player, may_move: bool) -> Observation:
-    movers, others, free = _views(board)
-    planes = movers if side is board.turn else others
-    mask = free.copy() if may_move else np.zeros(len(free), np.int8)
-    return {"observation": planes.copy(), "action_mask": mask}
+    movers, others, mask = _views(board)
+    return {
+        "observation": (movers if side is board.turn else others).copy(),
+        "action_mask": mask.copy() if may_move else np.zeros(len(mask), np.int8),
+    }
 
 
 @cached_on_3x3
 def _views(board: Board) -> tuple[NDArray[np.int8], ...]:
-    """Return each side's planes, and the free moves, which PettingZoo shows after the end too."""
+    """Return the planes of the side to move, those of the other side, and the mask."""
     planes, mask = batch.observe(board)
-    if board.is_over:
+    if board.is_over and type(board.rules) is Rules:  # as in PettingZoo's games: the free moves
         mask = 1 - planes.sum(axis=-1, dtype=np.int8).ravel()[: len(mask)]
     return planes, planes[..., ::-1].copy(), mask
 
 
-def rendered(board: Board, mode: str | None, height: int | None = None) -> Any:
-    if mode == "ansi":
-        return str(board)
+def render(
+    board: Board, mode: str | None, height: int | None = None, width: int | None = None
+) -> Any:
     if mode == "rgb_array":
-        return pixels(board, height)
+        return pixels(board, height, width)
+    text = board.diagram() if board.rules.layers > 1 or board.rules.block_size else str(board)
+    if mode == "ansi":
+        return text
     if mode == "human":
-        print(board, end="\n\n")
+        print(text, end="\n\n")
     else:
         gymnasium.logger.warn("render() shows nothing without a render_mode")
     return None

@@ -14,14 +14,10 @@ from ttt.envs import _interface
 from ttt.envs._interface import Observation, RulesLike
 from ttt.player import Player
 from ttt.rules import STANDARD
+from ttt.solver import result_for
 
 _TALLEST_SCREEN = 4096
-
-
-def _players(counted_from: int) -> tuple[dict[str, Player], dict[Player, str]]:
-    """PettingZoo's two games number them differently."""
-    sides = {f"player_{number}": side for number, side in enumerate(Player, counted_from)}
-    return sides, {side: name for name, side in sides.items()}
+_UNSCALED_HEIGHT, _UNSCALED_WIDTH = 86, 99  # of PettingZoo's picture of Connect Four
 
 
 class TicTacToeAECEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
@@ -29,28 +25,32 @@ class TicTacToeAECEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
 
     metadata = {**_interface.METADATA, "name": "ttt_v0", "is_parallelizable": False}  # noqa: RUF012
 
-    # Release 1.0's pickles have none of these.
-    _rules = STANDARD
-    screen_height: int | None = 1000
-    _has_stepped = True
-    _sides, _names = _players(counted_from=1)
-
     def __init__(
-        self, render_mode: str | None, rules: RulesLike, screen_height: int | None
+        self,
+        render_mode: str | None,
+        rules: RulesLike,
+        screen_height: int | None,
+        screen_scaling: int | None = None,
     ) -> None:
         self.render_mode = _interface.checked_render_mode(render_mode)
         self._rules = rules = _interface.checked_rules(rules)
-        if screen_height is not None:
-            screen_height = at_least(1, screen_height, "screen_height")
-            if screen_height > _TALLEST_SCREEN:
-                raise ValueError(f"screen_height must be at most {_TALLEST_SCREEN}")
-        self.screen_height = screen_height
-        if rules.gravity:
-            self._sides, self._names = _players(counted_from=0)
+        self.screen_height = _checked_size(screen_height, "screen_height", _TALLEST_SCREEN)
+        most_scaling = _TALLEST_SCREEN // _UNSCALED_HEIGHT
+        self.screen_scaling = _checked_size(screen_scaling, "screen_scaling", most_scaling)
+        first = 0 if rules.gravity else 1  # PettingZoo's two games number their players differently
+        self._names = {side: f"player_{number}" for number, side in enumerate(Player, first)}
+        self._sides = {name: side for side, name in self._names.items()}
         self.possible_agents = names = list(self._sides)
         self.observation_spaces = {name: _interface.observation_space(rules) for name in names}
         self.action_spaces = {name: _interface.action_space(rules) for name in names}
         self._board: Board | None = None
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        if "screen_scaling" not in saved:
+            from ttt._runtime.upgrades import aec_env_state
+
+            saved = aec_env_state(saved)
+        self.__dict__ = saved
 
     @property
     def board(self) -> Board:
@@ -111,7 +111,7 @@ class TicTacToeAECEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
         self._board = board = board.play(move)
         self.agent_selection = self._names[board.turn]
         if board.is_over:
-            self._end({mover: 1, self.agent_selection: -1} if board.winner else {})
+            self._end({name: result_for(side, board.winner) for name, side in self._sides.items()})
         if self.render_mode == "human":
             self.render()
 
@@ -121,20 +121,35 @@ class TicTacToeAECEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
         self.terminations = dict.fromkeys(self._sides, True)
 
     def render(self) -> Any:
-        return _interface.rendered(self.board, self.render_mode, self.screen_height)
+        if scaling := self.screen_scaling:
+            size = scaling * _UNSCALED_HEIGHT, scaling * _UNSCALED_WIDTH
+            return _interface.render(self.board, self.render_mode, *size)
+        return _interface.render(self.board, self.render_mode, self.screen_height)
 
     def close(self) -> None:
         """There is nothing to release."""
 
 
 def aec_env(
-    render_mode: str | None = None, *, rules: RulesLike = STANDARD, screen_height: int | None = 1000
+    render_mode: str | None = None,
+    *,
+    rules: RulesLike = STANDARD,
+    screen_height: int | None = 1000,
+    screen_scaling: int | None = None,
 ) -> TicTacToeAECEnv:
     """Return a replacement for PettingZoo's ``tictactoe_v3.env()``, on any `rules`.
 
-    With ``Rules(6, 7, gravity=True)`` it replaces ``connect_four_v3.env()``.
+    With ``rules="connect4"`` it replaces ``connect_four_v3.env()``. It has the same agent names,
+    spaces, observations, masks, rewards and endings as those.
 
-    It has the same agent names, spaces, observations, masks, rewards and endings. ``"rgb_array"``
-    renders a picture `screen_height` tall, ``"ansi"`` returns text and ``"human"`` prints it.
+    The `render_mode` ``"ansi"`` returns text, and ``"human"`` prints it. ``"rgb_array"`` returns a
+    picture that is `screen_height` pixels tall or, as in PettingZoo's Connect Four,
+    `screen_scaling` times 86 by 99.
     """
-    return TicTacToeAECEnv(render_mode, rules, screen_height)
+    return TicTacToeAECEnv(render_mode, rules, screen_height, screen_scaling)
+
+
+def _checked_size(size: int | None, name: str, most: int) -> int | None:
+    if size is not None and (size := at_least(1, size, name)) > most:
+        raise ValueError(f"{name} must be at most {most}")
+    return size

@@ -74,7 +74,7 @@ class TicTacToeEnv(gymnasium.Env[Observation, Any]):
         return self._observation()["action_mask"].astype(np.bool_)
 
     def render(self) -> Any:
-        return _interface.rendered(self._board, self.render_mode)
+        return _interface.render(self._board, self.render_mode)
 
     def _answered(self, board: Board) -> Board:
         if board.is_over:

@@ -1,6 +1,6 @@
-"""Many games of one side against an agent, on the C stepper."""
+"""Many games of one side against an agent, for Gymnasium."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -9,34 +9,30 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from ttt import batch
 from ttt._runtime.checks import at_least, short_repr
 from ttt.agents.networks import legal_in_game
 from ttt.agents.protocol import Agent
+from ttt.backends.common import random_at
 from ttt.batch.arrays import Array
-from ttt.batch.stepping import Step, View, advance, as_actions, replace_games
+from ttt.batch.stepping import Step, View, as_actions, replace_games
 from ttt.batch.storage import storage_of
-from ttt.board import Board, x_first_state
+from ttt.board import Board
 from ttt.envs import _interface
 from ttt.envs._interface import Observation, RulesLike
-from ttt.envs.opponent import Opponent, boards_of
-from ttt.envs.streams import Seeds, Streams, seed_of_each
+from ttt.envs.opponent import Opponent
 from ttt.errors import IllegalMoveError
 from ttt.player import Player
-from ttt.rules import STANDARD
+from ttt.rules import STANDARD, Rules
 
 _AUTORESET_MODES = {mode.value.lower(): mode for mode in AutoresetMode}
-_EMPTY = 0, 1, 0  # what fills the view of an empty board
+
+Seeds = int | list[int | None] | None
 
 
 class TicTacToeVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     """A game that has ended restarts in the next step, in the same, or only when it is reset."""
 
     metadata = {**_interface.METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
-
-    # Release 1.0's pickles have neither of these.
-    _rules = STANDARD
-    _most_steps: int | None = None
 
     def __init__(
         self,
@@ -53,6 +49,7 @@ class TicTacToeVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self.render_mode = _interface.checked_render_mode(render_mode)
         self.metadata = {**self.metadata, "autoreset_mode": _checked_mode(autoreset_mode)}
         self._rules = _interface.checked_rules(rules)
+        self._most_steps: int | None = None
         if max_episode_steps not in (None, -1):  # -1 is Gymnasium's word for no limit
             self._most_steps = at_least(1, max_episode_steps, "max_episode_steps")
         self.single_observation_space = _interface.observation_space(self._rules)
@@ -65,20 +62,16 @@ class TicTacToeVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self._ended = np.ones(n, np.bool_)  # and still to restart
         self._o_began, self._steps = np.zeros(n, np.bool_), np.zeros(n, np.int64)
         self._planes, self._masks = (
-            np.zeros((n, *view.shape), np.int8) for view in batch.observe(Board(self._rules))
+            np.zeros((n, *array.shape[1:]), np.int8) for array in _empty_game(self._rules)[0][:2]
         )
         self._has_reset = False
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
+        if "_planes" not in saved or "_most_steps" not in saved:
+            from ttt._runtime.upgrades import vector_env_state
+
+            saved = vector_env_state(saved)
         vars(self).update(saved)
-        if "_planes" not in saved:  # from release 1.0 or 1.1
-            self._planes, masks = batch.observe(self._states, rules=self._rules)
-        if "_streams" not in saved:  # from release 1.0
-            n = self.num_envs
-            self._streams = Streams(n)
-            self._streams.seed(self.np_random.integers(1 << 63, size=n).tolist())
-            self._o_began, self._steps = np.zeros(n, np.bool_), np.zeros(n, np.int64)
-            self._masks = masks * ~self._ended[:, None]
 
     @property
     def autoreset_mode(self) -> AutoresetMode:
@@ -92,7 +85,7 @@ class TicTacToeVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         chosen = _games_to_reset(options, self.num_envs)
         if not (self._has_reset or chosen.all()):
             raise ResetNeeded("the first reset() must start every game")
-        seeds = seed_of_each(seed, self.num_envs)
+        seeds = _seed_of_each(seed, self.num_envs)
         seeds = [each if is_chosen else None for each, is_chosen in zip(seeds, chosen, strict=True)]
         board = _interface.given_board(options, self._rules)
         opponent_is_next = None if board is None else self._opponent.is_next_on(board)
@@ -116,8 +109,8 @@ class TicTacToeVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         if self.autoreset_mode is AutoresetMode.DISABLED and self._ended.any():
             raise ResetNeeded(f"game {self._ended.argmax()} has ended: reset it, with a reset_mask")
         same_step, playing = self.autoreset_mode is AutoresetMode.SAME_STEP, ~self._ended
-        own = self._move(as_actions(actions, self.num_envs) * playing)
-        illegal, waiting = own.reward < 0, playing & ~own.done
+        own, illegal = self._move(as_actions(actions, self.num_envs))
+        waiting = playing & ~own.done
 
         # The opponent answers, and in the same call opens the games that are known to restart.
         restarting = own.done if same_step else self._ended
@@ -125,12 +118,12 @@ class TicTacToeVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         asked[fresh] = self._opponent.begins(partial(self._streams.draw, fresh))
         answer = self._answer(np.arange(self.num_envs), own, self._o_began & waiting, asked)
         view = View(answer.observation, answer.action_mask, answer.final_state)
-        replace_games(view, fresh[~asked[fresh]], _EMPTY)
+        replace_games(view, fresh[~asked[fresh]], _empty_game(self._rules)[0])
 
         steps, terminated = self._steps + playing, own.done | answer.done
         truncated = playing & (steps >= (self._most_steps or np.inf))
         ended = terminated | truncated
-        last = self._last_view(endings := ended.nonzero()[0], own, answer)
+        last = self._last_view(endings := ended.nonzero()[0], own, answer, illegal)
         if same_step:
             info, restarting = _with_endings(illegal, ended, _observation(last)), ended
             if len(late := (ended & waiting).nonzero()[0]):
@@ -149,36 +142,44 @@ class TicTacToeVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         return self._masks.astype(np.bool_)
 
     def render(self) -> Any:
-        boards = boards_of(storage_of(self._rules), self._states, self._o_began)
-        return tuple(_interface.rendered(board, self.render_mode) for board in boards)
+        boards = storage_of(self._rules).boards(self._states, self._o_began)
+        return tuple(_interface.render(board, self.render_mode) for board in boards)
 
-    def _move(self, moves: Array) -> Step:
-        """Return the learner's step. A game that had ended shows the empty board."""
-        ended, states = self._ended.nonzero()[0], self._states.copy()
-        states[ended] = 0
-        step = advance(storage_of(self._rules), states, moves, forfeit=True)
-        replace_games(step, ended, _EMPTY)
-        return step
+    # Whole arrays are quicker to step than a choice of their games. So a game in which nobody is to
+    # move stands on the empty board and takes a filler move, which counts for nothing.
+
+    def _move(self, moves: Array) -> tuple[Step, NDArray[np.bool_]]:
+        """Return the learner's step, and which of its moves were illegal."""
+        empty, filler = _empty_game(self._rules)
+        ended, states, moves = self._ended.nonzero()[0], self._states.copy(), moves.copy()
+        states[ended], moves[ended] = empty.state, filler
+        step = Step(*storage_of(self._rules).step(states, moves, forfeit=True))
+        replace_games(step, ended, empty)
+        step.reward[ended], step.done[ended] = 0, False
+        illegal = step.reward < 0
+        if len(lost := illegal.nonzero()[0]):  # in some games a legal move can lose too
+            illegal[lost] = self._masks[lost, moves[lost].astype(np.intp)] == 0
+        return step, illegal
 
     def _answer(self, games: Array, view: View | Step, o_began: Array, asked: Array) -> Step:
-        """Return the opponent's step. A game that is not `asked` is empty, and takes move 0."""
-        storage = storage_of(self._rules)
+        """Return the opponent's step in the games that are `asked`."""
+        storage, (_, filler) = storage_of(self._rules), _empty_game(self._rules)
         moves = self._opponent.moves(
-            storage, view, o_began, asked, lambda: self._streams.draw(games[asked])
+            storage, view, o_began, asked, lambda: self._streams.draw(games[asked]), filler
         )
         try:
-            return advance(storage, view.state, moves, forfeit=False)
+            step = Step(*storage.step(view.state, moves, forfeit=False))
         except IllegalMoveError:
-            boards = boards_of(storage, view.state, o_began)
+            boards = storage.boards(view.state, o_began)
             for move, board, game in zip(moves.tolist(), boards, games, strict=True):
                 legal_in_game(move, board, game)
             raise
+        step.reward[~asked], step.done[~asked] = 0, False
+        return step
 
     def _start(self, games: Array, board: Board, opponent_is_next: bool | None = None) -> View:
         """Return these games at the learner's first turn. By default, `side` says who begins."""
-        states = storage_of(self._rules).states([x_first_state(board)])
-        arrays = *batch.observe(states, rules=self._rules), states
-        view = View(*(array.repeat(len(games), axis=0) for array in arrays))
+        view = View(*(array.repeat(len(games), axis=0) for array in _view_of(board)))
         opened = np.full(len(games), bool(opponent_is_next))
         if opponent_is_next is None:
             opened[:] = self._opponent.begins(partial(self._streams.draw, games))
@@ -188,17 +189,15 @@ class TicTacToeVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             replace_games(view, opened, self._answer(games[opened], theirs, o_began, asked))
         return view
 
-    def _last_view(self, games: Array, own: Step, answer: Step) -> View:
+    def _last_view(self, games: Array, own: Step, answer: Step, illegal: Array) -> View:
         """Return how these games ended, with the learner's marks first."""
-        planes, masks = answer.observation.take(games, 0), answer.action_mask.take(games, 0)
         states, by_learner = answer.final_state.take(games, 0), own.done[games].nonzero()[0]
-        if len(games):
-            states[by_learner] = own.final_state.take(games[by_learner], 0)
-            storage_of(self._rules).observe(states.ravel(), planes.ravel(), masks.ravel())
-            masks[by_learner] = 0  # after an illegal move the board itself is not finished
-            moved_last = by_learner[own.reward[games[by_learner]] >= 0]
-            pairs = planes.view(np.int16)  # swapping their bytes is the quick way to swap planes
-            pairs[moved_last] = pairs.take(moved_last, 0).byteswap()
+        states[by_learner] = own.final_state.take(games[by_learner], 0)
+        planes, masks = storage_of(self._rules).observe(states)
+        masks[by_learner] = 0  # after an illegal move the board itself is not finished
+        moved_last = by_learner[~illegal[games[by_learner]]]
+        pairs = planes.view(np.int16)  # swapping their bytes is the quick way to swap planes
+        pairs[moved_last] = pairs.take(moved_last, 0).byteswap()
         return View(planes, masks, states)
 
     def _show(self, view: View) -> Observation:
@@ -207,6 +206,50 @@ class TicTacToeVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         if self.render_mode == "human":
             self.render()
         return _observation(view)
+
+
+class Streams:
+    """Random numbers for each game, from its own seed. Thousands of generators would be slow."""
+
+    def __init__(self, n: int) -> None:
+        self._keys = np.random.default_rng().integers(1 << 64, size=n, dtype=np.uint64)
+        self._drawn = np.zeros(n, np.uint64)
+
+    def seed(self, seeds: list[int | None]) -> None:
+        for game, seed in enumerate(seeds):
+            if seed is not None:
+                self._keys[game], self._drawn[game] = random_at(seed, 1), 0
+
+    def draw(self, games: NDArray[np.intp]) -> NDArray[np.float64]:
+        """Return a number from [0, 1) for each of these games."""
+        self._drawn[games] = places = self._drawn[games] + 1
+        uniforms: NDArray[np.float64] = (random_at(self._keys[games], places) >> 11) / 2**53
+        return uniforms
+
+
+def _seed_of_each(seed: Seeds, n: int) -> list[int | None]:
+    """Read seeds as Gymnasium's own vector environments do."""
+    if seed is None:
+        return [None] * n
+    if not isinstance(seed, list | tuple) and not np.ndim(seed):
+        first = at_least(0, seed, "seed")
+        return list(range(first, first + n))
+    seeds = list(seed)  # type: ignore[arg-type]
+    if len(seeds) != n:
+        raise ValueError(f"a list of seeds must have one for each of {n} games, not {len(seeds)}")
+    return [None if each is None else at_least(0, each, "seed") for each in seeds]
+
+
+def _view_of(board: Board) -> View:
+    storage = storage_of(board.rules)
+    states = storage.states([board])
+    return View(*storage.observe(states), states)
+
+
+@lru_cache(16)
+def _empty_game(rules: Rules) -> tuple[View, int]:
+    """Return the view of the empty board, and a move that is legal on it."""
+    return _view_of(Board(rules)), Board(rules).legal_moves[0]
 
 
 def _observation(view: View) -> Observation:

@@ -1,59 +1,42 @@
-"""One answer for each state. Every table is filled by the core or the solver when first needed."""
+"""One answer for each state. On 3×3 each comes from a table, which is filled when first needed."""
 
 from collections.abc import Callable
 from functools import cache
 from itertools import product
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ttt._runtime.control import Deadline
 from ttt.backends.chosen import bulk, core
 from ttt.backends.common import REFUSED
 from ttt.batch.arrays import Array, States, integers, run
 from ttt.batch.storage import PACKED, check_cells, position_table, read_states
-from ttt.board import Board, x_first_state
+from ttt.board import Board
 from ttt.player import Player, as_player
 from ttt.rules import Rules, require_standard
 from ttt.solver import solve
 from ttt.states import CELLS, NONE, STATES, O, X
 
-_AS_IT_IS = attrgetter("state")  # an arrangement keeps its colours, whoever began
-
 
 def checkwin(states: States, *, rules: Rules | None = None) -> NDArray[np.int8]:
     """Return `ttt.core.checkwin` of each arrangement: 0 in play, 1 X, 2 O, 3 drawn."""
-    storage, array = read_states(states, rules, _AS_IT_IS)
-    return storage.answer(storage.checkwin, array, np.int8, storage.state)
-
-
-def value(
-    states: States, *, rules: Rules | None = None, time_limit: float | None = None
-) -> NDArray[np.int8]:
-    """Return +1, 0 or -1 for the side to move under best play, for reachable X-first states.
-
-    Beyond 3×3, up to 64 cells, it proves them on all cores. Raises `TimeoutError` after
-    `time_limit` seconds.
-    """
-    deadline = Deadline(time_limit)
-    storage, array = read_states(states, rules)
-    return storage.values(array, deadline)
+    storage, array = read_states(states, rules, arrangements=True)
+    return storage.checkwin(array)
 
 
 def checkwin_player(states: States, player: int | str) -> NDArray[np.int32]:
     """Return `ttt.core.checkwin_player` of each 3×3 state."""
-    array = _packed(states, "checkwin_player", "batch.checkwin", _AS_IT_IS)
+    array = _packed(states, "checkwin_player", "batch.checkwin", arrangements=True)
     table = _arrangement_table(core.checkwin_player, as_player(player), np.int32)
-    return PACKED.look_up(table, array, PACKED.state)
+    return PACKED.look_up(table, array, PACKED.board_state)
 
 
 def ai_move(states: States, player: int | str) -> NDArray[np.int8]:
     """Return `ttt.core.ai_move` of each 3×3 state, or -1 for a full board."""
-    array = _packed(states, "ai_move", "agents.hard()", _AS_IT_IS)
+    array = _packed(states, "ai_move", "agents.hard()", arrangements=True)
     table = _arrangement_table(_classic_move, as_player(player), np.int8)
-    return PACKED.look_up(table, array, PACKED.state)
+    return PACKED.look_up(table, array, PACKED.board_state)
 
 
 def best_move(states: States) -> NDArray[np.int8]:
@@ -80,16 +63,14 @@ def pack(cells: ArrayLike) -> NDArray[np.uint32]:
 
 def unpack(states: States) -> NDArray[np.int8]:
     """Return the cells of each state, as a ``(..., 9)`` array of 0, 1 and 2."""
-    array = _packed(states, "unpack", "Board.to_list", _AS_IT_IS)
+    array = _packed(states, "unpack", "Board.to_list", arrangements=True)
     cells = np.empty((*array.shape, CELLS), np.int8)
-    run(bulk.unpack, [(array, np.uint32)], [cells], array.shape, PACKED.state)
+    run(bulk.unpack, [(array, np.uint32)], [cells], array.shape, PACKED.board_state)
     return cells
 
 
-def _packed(
-    states: States, name: str, instead: str, state_of: Callable[[Board], int] = x_first_state
-) -> Array:
-    storage, array = read_states(states, None, state_of)
+def _packed(states: States, name: str, instead: str, *, arrangements: bool = False) -> Array:
+    storage, array = read_states(states, None, arrangements=arrangements)
     require_standard(storage.rules, f"batch.{name}", instead)
     return array
 
