@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ttt.backends.c._arguments import c_rules, require_memory
@@ -34,15 +35,20 @@ def _bind(allocated: object, run: Callable[..., None], free: Callable[..., None]
     engine = ffi.gc(allocated, free)
 
     def search(cells: bytes, mover: int, seed: int, callback: NodeCallback) -> SearchResult:
-        found = ffi.new("ttt_search_result *")
-        context = ffi.new_handle(lambda: callback(found.nodes, found.score))
-        run(engine, cells, mover, seed, lib.ttt_python_callback, context, found)
-        if vars(_pending):
-            raise vars(_pending).pop("error")
-        ranking, line = ffi.unpack(found.ranking, found.moves), ffi.unpack(found.line, found.plies)
-        return SearchResult(found.score, ranking, line, found.nodes)
+        return run_search(partial(run, engine, cells, mover, seed), callback)
 
     return search
+
+
+def run_search(call: Callable[..., object], callback: NodeCallback) -> SearchResult:
+    """Call a C search, giving it its last three arguments: the callback, context and result."""
+    found = ffi.new("ttt_search_result *")
+    context = ffi.new_handle(lambda: callback(found.nodes, found.score))
+    call(lib.ttt_python_callback, context, found)
+    if vars(_pending):
+        raise vars(_pending).pop("error")
+    ranking, line = ffi.unpack(found.ranking, found.moves), ffi.unpack(found.line, found.plies)
+    return SearchResult(found.score, ranking, line, found.nodes)
 
 
 def _call_back(context: Any) -> int:
