@@ -27,11 +27,10 @@ def vector_instructions() -> str:
 
 
 def checkwin(states: Buffer, results: Buffer) -> bool:
-    results = memoryview(results)
-    for i, state in enumerate(memoryview(states)):
-        if _invalid_bits(state):
-            return False
-        results[i] = checkwin_one(state)
+    states = memoryview(states)
+    if _has_invalid_bits(states):
+        return False
+    memoryview(results).cast("B")[: len(states)] = bytes(map(checkwin_one, states))
     return True
 
 
@@ -54,12 +53,11 @@ def pack(cells: Buffer, states: Buffer) -> bool:
 
 
 def unpack(states: Buffer, cells: Buffer) -> bool:
-    cells = memoryview(cells).cast("B")
-    for i, state in enumerate(memoryview(states)):
-        if _invalid_bits(state):
-            return False
-        rows = _ROWS[state & 63] + _ROWS[state >> 6 & 63] + _ROWS[state >> 12]
-        cells[CELLS * i : CELLS * (i + 1)] = rows
+    states = memoryview(states)
+    if _has_invalid_bits(states):
+        return False
+    grids = [_ROWS[state & 63] + _ROWS[state >> 6 & 63] + _ROWS[state >> 12] for state in states]
+    memoryview(cells).cast("B")[:] = b"".join(grids)
     return True
 
 
@@ -162,6 +160,6 @@ def step(tables: Tables, forfeit: bool, *arrays: Buffer) -> bool:
     return observe(tables, following, observations, masks)
 
 
-def _invalid_bits(state: int) -> int:
-    """Return something other than 0 if the state has a 11 cell or does not fit 18 bits."""
-    return state & (state >> 1 & X_BITS | -STATES)
+def _has_invalid_bits(states: memoryview) -> bool:
+    """Return whether any state has a 11 cell, or does not fit 18 bits."""
+    return any(state & state >> 1 & X_BITS or state >= STATES for state in states)
