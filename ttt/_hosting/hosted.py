@@ -6,13 +6,15 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
+from functools import partial
 from threading import Event, Lock, Thread, Timer
 from typing import Any
 
 from ttt._hosting.loader import Bot, cannot_load, is_bot, loaded
 from ttt._hosting.worker import OUT_OF_MEMORY, Request
 from ttt._runtime.control import checkpoint
+from ttt._runtime.tasks import cores, results_of
 from ttt.agents.builtin import Weights
 from ttt.agents.protocol import Agent, RelayedError
 from ttt.agents.wrapper import Distribution, Response, WrappedAgent
@@ -72,6 +74,22 @@ class BotLoader(ExitStack):
         bot.load()
         return bot
 
+    def load_hosted(self, threads: int | None) -> dict[str, str]:
+        """Load every bot of `hosted`, several at a time. Return why, for each that fails."""
+
+        def refusal(bot: HostedBot) -> str:
+            try:
+                bot.load()
+            except ValueError as error:
+                return str(error)
+            finally:
+                checkpoint(1)
+            return ""
+
+        tasks = [partial(refusal, bot) for bot in self.hosted]
+        with closing(results_of(tasks, threads or cores())) as refusals:
+            return {bot.name: why for bot, why in zip(self.hosted, refusals, strict=True) if why}
+
     def _named(self, name: str, role: str) -> Bot:
         seed = self._options.seed
         return self._options._replace(name=name, seed=seed and seed + role)
@@ -83,13 +101,16 @@ class HostedBot(WrappedAgent):
     After a strike, the next question starts it again.
     """
 
+    is_hosted = True
+    failures = RelayedError  # and not a lack of memory or open files in this process
+
     def __init__(self, bot: Bot, start: Board) -> None:
         super().__init__(self._move)
         self.name, self._bot, self._start = bot.name, bot, start
         self.asked_about: Board | None = None  # now
         self._process: _Process | None = None
         self._is_closed, self._has_drawn, self._strikes = False, False, 0
-        self.reseed(bot.seed)
+        self._reseed(bot.seed)
         self._turn, self._starting = Lock(), Lock()
         # Why it had a strike on a board, or nothing if it has ever answered there.
         self._history: dict[Board, str] = {}
@@ -104,7 +125,12 @@ class HostedBot(WrappedAgent):
             self._end()
             raise ValueError(strike) from None
 
-    def reseed(self, seed: str | None) -> None:
+    def for_match(self, seed: str | None) -> "HostedBot":
+        if seed is not None:
+            self._reseed(seed)
+        return self
+
+    def _reseed(self, seed: str | None) -> None:
         """Have it seed its global random numbers before the next question."""
         self._seed = self._unsent_seed = seed
 
@@ -192,7 +218,7 @@ class HostedBot(WrappedAgent):
             self._end()
             self._strikes += 1
             self.asked_about = None
-            self.reseed(self._seed and f"{self._seed} again")  # the same would fail the same way
+            self._reseed(self._seed and f"{self._seed} again")  # the same would fail the same way
             yield str(strike)
 
     def _loaded(self) -> "_Process":

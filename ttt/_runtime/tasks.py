@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Callable, Generator, Sequence
+from contextlib import AbstractContextManager
+from contextvars import copy_context
 from functools import partial
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, TypeVar
@@ -23,6 +25,12 @@ class _Abandoned(KeyboardInterrupt):
 def cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+def counting_from(done: int) -> AbstractContextManager[None]:
+    """Report the progress inside a block as coming after so much that is `done`."""
+    outside = copy_context()
+    return watching(lambda amount: outside.copy().run(checkpoint, done + amount))
 
 
 def results_of(

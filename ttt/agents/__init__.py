@@ -11,14 +11,13 @@ release, the same seed gives the same moves. On a finished board they raise `Ill
 from ttt._runtime.checks import short_repr
 from ttt.agents.adapters import AdaptedAgent as AdaptedAgent
 from ttt.agents.adapters import adapt
-from ttt.agents.builtin import BUILT_IN, CarelessAgent, PolicyAgent
+from ttt.agents.builtin import BUILT_IN, MOST_CELLS_FOR_PERFECT, STANDARD_ONLY, CarelessAgent, PolicyAgent
 from ttt.agents.engines import Engine as Engine
 from ttt.agents.engines import Evaluation, engine
 from ttt.agents.networks import BatchedAgent as BatchedAgent
 from ttt.agents.networks import batched
 from ttt.agents.programs import gomocup
 from ttt.agents.protocol import Agent
-from ttt.backends.fast_paths import is_solvable
 from ttt.rules import STANDARD, Rules, as_rules
 
 __all__ = [
@@ -39,9 +38,6 @@ __all__ = [
     "random",
     "tricky",
 ]
-
-
-_STANDARD_ONLY = ("classic", "varied", "tricky")
 
 
 def classic(seed: int | None = None, *, vary: bool = False) -> PolicyAgent:
@@ -65,7 +61,7 @@ def medium(seed: int | None = None) -> PolicyAgent:
 
 
 def hard(seed: int | None = None) -> PolicyAgent:
-    """Never miss a win in one or a block, but fall for a fork."""
+    """Never miss a win in one, or allow one that can be prevented, but fall for a fork."""
     return PolicyAgent("hard", seed)
 
 
@@ -95,7 +91,8 @@ def names(rules: Rules = STANDARD) -> tuple[str, ...]:
     """Return the names of the built-in agents for these rules."""
     if as_rules(rules) is STANDARD:
         return tuple(BUILT_IN)
-    unfit = _STANDARD_ONLY if is_solvable(rules) else (*_STANDARD_ONLY, "perfect")
+    is_small = rules.cell_count <= MOST_CELLS_FOR_PERFECT
+    unfit = STANDARD_ONLY if is_small else (*STANDARD_ONLY, "perfect")
     return (*(name for name in BUILT_IN if name not in unfit), "engine")
 
 

@@ -1,7 +1,7 @@
-"""How the rule-following agents weigh the moves of an unfinished board, in whole numbers."""
+"""The built-in agents. Each weighs the moves of a board in whole numbers, so its odds are exact."""
 
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from fractions import Fraction
 from functools import cache
 from numbers import Real
@@ -20,8 +20,8 @@ from ttt.agents.protocol import (
     read_policy,
 )
 from ttt.backends import chosen
-from ttt.backends.fast_paths import require_solvable
-from ttt.backends.lookahead import Lookahead
+from ttt.backends.fast_paths import serves
+from ttt.backends.lookahead import GROWTH, Lookahead
 from ttt.board import (
     Board,
     ai_move,
@@ -32,11 +32,30 @@ from ttt.board import (
     x_first_state,
 )
 from ttt.player import Player
-from ttt.rules import STANDARD, require_standard
+from ttt.referee import line_index
+from ttt.rules import STANDARD, cell_for_move, overrides, require_standard
 from ttt.solver import solve
 from ttt.states import unpacked
 
 Weights: TypeAlias = dict[int, int]
+
+STANDARD_ONLY = ("classic", "varied", "tricky")
+MOST_CELLS_FOR_PERFECT = 64
+
+
+def require_can_play(name: str, board: Board) -> None:
+    """Raise `ValueError`, naming its limit, if a built-in agent cannot play from this board."""
+    if name == "tricky":
+        require_standard(board.rules, name, "the agent 'engine'")
+    elif name in STANDARD_ONLY:
+        require_standard(board.rules, "the classic AI", "the agent 'hard'")
+    elif name == "perfect":
+        free = len(board) - board.state.bit_count()
+        if free > MOST_CELLS_FOR_PERFECT:
+            raise ValueError(
+                f"perfect is for at most {MOST_CELLS_FOR_PERFECT} free cells, not {free}; "
+                "use the agent 'engine'"
+            )
 
 
 def _weigh_random(board: Board) -> Weights:
@@ -48,7 +67,7 @@ def _weigh_classic(board: Board) -> Weights:
 
 
 def _weigh_varied(board: Board) -> Weights:
-    require_standard(board.rules, "the classic AI", "the agent 'hard'")
+    require_can_play("varied", board)
     for side in (board.turn, board.turn.other):
         if completing := list(completing_moves(board, side)):
             return dict.fromkeys(completing, 1)
@@ -57,12 +76,12 @@ def _weigh_varied(board: Board) -> Weights:
 
 
 def _weigh_perfect(board: Board) -> Weights:
-    require_solvable(board.rules, "perfect", "the agent 'engine'")
+    require_can_play("perfect", board)
     return dict.fromkeys(solve(board).best_moves, 1)
 
 
 def _weigh_tricky(board: Board) -> Weights:
-    require_standard(board.rules, "tricky", "the agent 'engine'")
+    require_can_play("tricky", board)
     moves = solve(board).best_moves
     return _highest({move: _chance_to_beat_random(board.play(move), board.turn) for move in moves})
 
@@ -82,16 +101,37 @@ def _highest(scores: dict[int, int] | dict[int, Fraction]) -> Weights:
 
 
 class Skill(NamedTuple):
+    """The chances that an agent sees a win and a threat, and how it chooses otherwise."""
+
     sees_win: Fraction
     sees_block: Fraction
     focus: int  # the power to which a cell's promise is raised; higher strays less
 
     def weigh(self, board: Board) -> Weights:
+        if serves("grid", board.rules):
+            return self._weigh_by_lines(board)
+        return self._weigh_by_trying(board)
+
+    def _weigh_by_lines(self, board: Board) -> Weights:
+        """Where a full line wins, the lines show every win and threat. C plays by these weights."""
         lookahead = Lookahead(board.rules, cells_of(board))
-        promises = lookahead.promises(board.turn)
-        weights = {move: promise**self.focus for move, promise in promises.items()}
+        promises = lookahead.promises(board.turn, sees_every_threat=self.sees_block == 1)
+        weights = {move: promise**self.focus for move, promise in promises.items() if promise}
         wins, blocks = map(lookahead.winning_moves, (board.turn, board.turn.other))
         return _noticing(wins, self.sees_win, _noticing(blocks, self.sees_block, weights))
+
+    def _weigh_by_trying(self, board: Board) -> Weights:
+        """In any other game, play each move and each reply to see who wins."""
+        after = {move: board.play(move) for move in board.legal_moves}
+        wins = [move for move in after if after[move].winner is board.turn]
+        if wins and self.sees_win == 1:
+            return dict.fromkeys(wins, 1)
+        weights = {move: _promise(board, move) ** self.focus for move in after}
+        alive = [move for move in after if after[move].winner is not board.turn.other]
+        threats = _cells_that_may_win(board, board.turn.other)
+        safe = [move for move in alive if not _has_winning_move(after[move], threats)]
+        weights = _preferring(safe, self.sees_block, _preferring(alive, self.sees_win, weights))
+        return _noticing(wins, self.sees_win, weights)
 
     def in_floats(self) -> tuple[float, float, int]:
         """Return it as the backends take it, which draw moves with these same weights."""
@@ -106,15 +146,56 @@ SKILLS = {
 }
 
 
+def _promise(board: Board, move: int) -> int:
+    """Return 1 and the pull of the open lines through a move's cell, if lines are what wins."""
+    if overrides(board.rules, "winner"):
+        return 1
+    index, promise = line_index(board.rules), 1
+    for number in index.through[board.cell_of(move)]:
+        marks = [mark for cell in index.lines[number] if (mark := board[cell])]
+        if len(set(marks)) < 2:
+            promise += GROWTH ** len(marks)
+    return promise
+
+
+def _cells_that_may_win(board: Board, player: Player) -> Container[int]:
+    """Return the cells worth trying for the player's win: any, unless a full line is what wins."""
+    cells, index = range(len(board)), line_index(board.rules)
+    if overrides(board.rules, "winner"):
+        return cells
+    free = (cell for cell in cells if not board[cell])
+    return {c for c in free if index.line_through(board.state | player << 2 * c, player, c)}
+
+
+def _has_winning_move(board: Board, cells: Container[int]) -> bool:
+    return bool(cells) and any(
+        board.play(move).winner is board.turn
+        for move in board.legal_moves
+        if cell_for_move(board.rules, board.state, move) in cells
+    )
+
+
 def _noticing(moves: list[int], chance: Fraction, otherwise: Weights) -> Weights:
-    """Return weights that pick one of `moves` with that chance, and else follow `otherwise`."""
-    if not moves:
-        return otherwise
-    noticed = chance.numerator * sum(otherwise.values())
-    missed = (chance.denominator - chance.numerator) * len(moves)
+    """Return weights that pick any of `moves` with that chance, and else follow `otherwise`."""
+    return _mixture(dict.fromkeys(moves, 1), chance, otherwise)
+
+
+def _preferring(moves: list[int], chance: Fraction, weights: Weights) -> Weights:
+    """Return weights that keep to `moves` with that chance."""
+    if len(moves) == len(weights):
+        return weights
+    return _mixture({move: weights[move] for move in moves}, chance, weights)
+
+
+def _mixture(first: Weights, chance: Fraction, second: Weights) -> Weights:
+    """Return weights that follow `first`, if it has any, with that chance, and else `second`."""
+    if not first or chance == 1:
+        return first or second
+    first_scale = chance.numerator * sum(second.values())
+    second_scale = (chance.denominator - chance.numerator) * sum(first.values())
     return {
-        move: noticed * (move in moves) + missed * otherwise.get(move, 0)
-        for move in sorted({*moves, *otherwise} if missed else moves)
+        move: first_scale * first.get(move, 0) + second_scale * second.get(move, 0)
+        for move in sorted({*first, *second})
     }
 
 
@@ -161,7 +242,10 @@ def weights_of(name: str, board: Board) -> Weights:
 
 def builtin_move(name: str, board: Board, uniform: float) -> int:
     """Return a built-in agent's move, by a random number from [0, 1)."""
-    if require_unfinished(board).rules is STANDARD or name not in SKILLS:
+    rules = require_unfinished(board).rules
+    if name == "random":
+        return board.legal_moves[int(uniform * len(board.legal_moves))]
+    if rules is STANDARD or name not in SKILLS or not serves("grid", rules):
         return weighted_choice(_WEIGHERS[name](board), uniform)
     # Far quicker than working out every exact weight.
     key, move = array("Q", [int(uniform * 2**64)]), array("q", [0])

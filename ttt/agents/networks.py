@@ -91,12 +91,6 @@ def checked_actions(given: Any, n: int) -> "NDArray[Any]":
     return actions
 
 
-def moves_in_games(agent: BatchedAgent, boards: dict[int, Board]) -> list[int]:
-    """Return a legal move on each board. They come by the numbers of their games."""
-    actions = checked_actions(ask_about(agent, list(boards.values())), len(boards)).tolist()
-    return list(map(legal_in_game, actions, boards.values(), boards))
-
-
 def legal_in_game(action: int, board: Board, game: int) -> int:
     """Return the action, or raise `IllegalMoveError`, naming the game."""
     try:

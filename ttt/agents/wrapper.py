@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from copy import copy
 from functools import partial
 from itertools import groupby, islice
 from operator import attrgetter
@@ -12,9 +13,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ttt._runtime.control import as_step, checkpoint
 from ttt._runtime.tasks import results_of
-from ttt.agents import named, names
+from ttt.agents import named
 from ttt.agents.builtin import (
     SKILLS,
+    CarelessAgent,
+    PolicyAgent,
+    require_can_play,
     Weights,
     builtin_move,
     builtin_name,
@@ -75,21 +79,29 @@ class WrappedAgent:
     chances. If it `is_batched`, it gains by being asked about many boards at once.
     """
 
+    is_hosted = False  # in a process of its own
+    failures: type[Exception] = Exception  # the errors that are its own fault
+
     def __init__(self, agent: Agent) -> None:
         self.agent = agent
         self._policy_name = builtin_name(agent)
         self.builtin = "engine" if isinstance(agent, Engine) else self._policy_name
         self.has_policy = policy_of(agent) is not None
         self.is_batched = isinstance(agent, BatchedAgent)
+        self.plays_one_game_at_a_time = False
 
     def __call__(self, board: Board) -> int:
         """Return its move, by its own random numbers. Raises `IllegalMoveError` if not legal."""
         return read_move(self.agent(board), board)
 
-    def require_can_play(self, rules: Rules) -> None:
-        """Raise `ValueError`, naming its limit, for a built-in agent that cannot play these."""
-        if self._policy_name and self._policy_name not in names(rules):
-            weights_of(self._policy_name, Board(rules))
+    def require_can_play(self, start: Rules | Board) -> None:
+        """Raise `ValueError`, naming its limit, for a built-in agent that cannot play from here."""
+        if self._policy_name:
+            require_can_play(self._policy_name, start if isinstance(start, Board) else Board(start))
+
+    def for_match(self, seed: str | None) -> "WrappedAgent":
+        """Return it as it plays one match of a tournament, whichever were played before."""
+        return WrappedAgent(_fresh_copy(self.agent, seed))
 
     def skill(self, rules: Rules) -> tuple[float, float, int] | None:
         """Return what the backend's ``mnk`` functions need to play as this agent, if they can."""
@@ -243,6 +255,17 @@ class WrappedAgent:
         except BaseException:  # asking again tells the boards on which it fails from the others
             return list(self._one_by_one(boards))
         return list(WrappedAgent(lambda _: next(actions))._one_by_one(boards))
+
+
+def _fresh_copy(agent: Agent, seed: str | None) -> Agent:
+    """Copy an agent of this package that has a generator, and seed the copy."""
+    if not isinstance(agent, Engine | CarelessAgent | PolicyAgent):
+        return agent
+    twin = copy(agent)
+    twin._random = copy(agent._random) if seed is None else random.Random(seed)
+    if isinstance(twin, CarelessAgent):
+        twin._agent = _fresh_copy(twin._agent, seed and f"{seed} within")
+    return twin
 
 
 class DrawDetector:

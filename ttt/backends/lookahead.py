@@ -7,7 +7,7 @@ from ttt.referee import line_index
 from ttt.rules import Rules, cell_for_move
 from ttt.states import O, X, packed
 
-_GROWTH = 3  # how much each mark adds to the pull of an open line
+GROWTH = 3  # how much each mark adds to the pull of an open line
 
 
 class Lookahead:
@@ -20,10 +20,11 @@ class Lookahead:
         self._completions: dict[int, set[int]] = {X: set(), O: set()}  # of k or more in a row
         self._count(self._index.lines, +1)
 
-    def promises(self, mover: int) -> dict[int, int]:
+    def promises(self, mover: int, sees_every_threat: bool = False) -> dict[int, int]:
         """Return, for each legal move, 1 and the pull of the open lines through its cell.
 
-        Nothing pulls to a cell that would let the other side win on top of it.
+        Nothing pulls to a cell that would let the other side win on top of it. A player who
+        `sees_every_threat` gives such a move 0, unless every move is one.
         """
         if not self._rules.gravity:
             return self._promise
@@ -31,7 +32,8 @@ class Lookahead:
         cells = {
             m: cell_for_move(rules, self._state, m) for m in free_cells(self._state, rules.cols)
         }
-        return {m: 1 if c - rules.cols in dangers else self._promise[c] for m, c in cells.items()}
+        safe = {m: self._promise[c] for m, c in cells.items() if c - rules.cols not in dangers}
+        return {move: safe.get(move, 0 if safe and sees_every_threat else 1) for move in cells}
 
     def winning_moves(self, player: int) -> list[int]:
         if not self._completions[player]:
@@ -59,7 +61,7 @@ class Lookahead:
             marks = cells[line[0] : line[-1] + 1 : line[1] - line[0]]
             if X not in marks or O not in marks:
                 free = [cell for cell in line if cell in promise]
-                pull = sign * _GROWTH ** (len(line) - len(free))
+                pull = sign * GROWTH ** (len(line) - len(free))
                 for cell in free:
                     promise[cell] += pull
                 if len(free) == 1:

@@ -1,25 +1,23 @@
-"""``ttt simulate``."""
+"""``ttt simulate``, and the options that it shares with ``ttt tournament``."""
 
 import json
 from argparse import Namespace
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 
 from ttt._hosting.loader import is_bot
 from ttt._runtime.checks import escaped
-from ttt._runtime.control import checkpoint
-from ttt.agents.protocol import Agent, RelayedError, cause_of
-from ttt.cli._arguments import Parser, count, first_board
-from ttt.cli._bots import HELP, BotLoader, add_bot_options
+from ttt.agents.protocol import RelayedError, cause_of
+from ttt.board import Board
+from ttt.cli._arguments import Parser, count, first_board, require_free_path
+from ttt.cli._bots import HELP, add_bot_options, bot_loader
 from ttt.cli._output import progress
 from ttt.game import Game
 from ttt.player import Player
 from ttt.simulation import Tally, simulate
-from ttt.simulation.matches import match_up, played_games
-from ttt.states import DRAW
+from ttt.simulation.balanced import openings_from
 
-_Recorder = Callable[[Sequence[str], Sequence[int]], None]  # takes the players' names and moves
+_OPENING_MOVES = 4
 
 
 def configure(parser: Parser) -> None:
@@ -29,23 +27,9 @@ def configure(parser: Parser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    games, board, names = arguments.games, first_board(arguments), (arguments.x, arguments.o)
-    bots = sum(map(is_bot, names))
-    with (
-        recorder(arguments, games) as record,
-        progress("games", games),
-        BotLoader(arguments, names, board, alone=bots < 2) as roster,
-    ):
-        x, o = (roster.load(name, str(side)) for name, side in zip(names, Player, strict=True))
-        try:
-            tally = played(x, o, arguments, arguments.seed, record and partial(record, names))
-        except RelayedError as error:
-            culprit = f"{error.board.turn}'s agent, on {error.board.notation}"
-            raise ValueError(f"the match stopped: {culprit}: {error}") from None
-        except BaseException as error:
-            if not bots or roster.hosted:
-                raise
-            raise ValueError(f"the match stopped: {cause_of(error)}") from None
+    starts, games = starts_and_games(arguments)
+    with recorder(arguments, starts, games) as record, progress("games", games):
+        tally = _play(arguments, starts, games, record)
 
     if arguments.json:
         print(json.dumps({"x": arguments.x, "o": arguments.o, "games": games, **tally._asdict()}))
@@ -57,55 +41,87 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def played(
-    x: Agent | str,
-    o: Agent | str,
-    arguments: Namespace,
-    seed: int | None,
-    keep: Callable[[Sequence[int]], None] | None,
+def _play(
+    arguments: Namespace, starts: list[Board], games: int, record: Callable[[Game], None] | None
 ) -> Tally:
-    """Play a match, and hand each game's moves to `keep`. The games are the same without it."""
-    board, games = first_board(arguments), arguments.games
-    if keep is None:
-        return simulate(x, o, games, board=board, seed=seed, threads=arguments.threads)
-    counts = [0] * (DRAW + 1)
-    for done, (result, moves) in enumerate(
-        played_games(match_up(x, o, board, seed), board, range(games))
-    ):
-        keep(moves)
-        counts[result] += 1
-        checkpoint(done + 1)
-    return Tally(*counts[1:])
+    def record_with_names(game: Game) -> None:
+        assert record
+        game.tags.update(x=arguments.x, o=arguments.o)
+        record(game)
+
+    names = arguments.x, arguments.o
+    bots = sum(map(is_bot, names))
+    with bot_loader(arguments, names, starts[0], alone=bots < 2) as loader:
+        x, o = (loader.load(name, str(side)) for name, side in zip(names, Player, strict=True))
+        try:
+            return simulate(
+                x,
+                o,
+                games,
+                openings=starts,
+                seed=arguments.seed,
+                threads=arguments.threads,
+                record=record and record_with_names,
+            )
+        except RelayedError as error:
+            culprit = f"{error.board.turn}'s agent, on {error.board.notation}"
+            raise ValueError(f"the match stopped: {culprit}: {error}") from None
+        except BaseException as error:
+            if not bots or loader.hosted:  # then no bot runs in this process
+                raise
+            raise ValueError(f"the match stopped: {cause_of(error)}") from None
+
+
+def add_match_options(parser: Parser, games: int) -> None:
+    parser.set_defaults(default_games=games)
+    parser.add_argument(
+        "--games", type=count, metavar="N", help=f"games in each match (default: {games})"
+    )
+    parser.add_argument(
+        "--openings", type=count, metavar="N", help="start the games from N even positions in turn"
+    )
+    parser.add_argument(
+        "--opening-moves",
+        type=count,
+        metavar="N",
+        help=f"the moves already made in each opening (default: {_OPENING_MOVES})",
+    )
+    parser.add_argument(
+        "--threads", type=count, metavar="N", help="how many cores to use (default: all)"
+    )
+    parser.add_argument(
+        "--record", metavar="PATH", help="write the games to a .sgf, .psq or .jsonl file"
+    )
+    parser.add_force()
+    parser.add_seed()
+    parser.add_rules()
+    parser.add_first()
+    parser.add_json()
+    add_bot_options(parser)
+
+
+def starts_and_games(arguments: Namespace) -> tuple[list[Board], int]:
+    """Return the boards that games start from, and the number of games in a match."""
+    empty, n = first_board(arguments), arguments.openings
+    if arguments.opening_moves and not n:
+        arguments.parser.error("--opening-moves needs --openings")
+    require_free_path(arguments, arguments.record)  # before any work
+    if not n:
+        return [empty], arguments.games or arguments.default_games
+    with progress("openings", n):
+        starts = openings_from(empty, n, arguments.opening_moves or _OPENING_MOVES, arguments.seed)
+    return starts, arguments.games or max(arguments.default_games, n)
 
 
 @contextmanager
-def recorder(arguments: Namespace, games: int) -> Iterator[_Recorder | None]:
+def recorder(
+    arguments: Namespace, starts: list[Board], games: int
+) -> Iterator[Callable[[Game], None] | None]:
     """Yield what writes a game to ``--record``, having refused what would fail after the match."""
     if arguments.record is None:
         yield None
         return
     from ttt._formats.records import recording  # few matches are recorded
 
-    start = first_board(arguments)
-    with recording(arguments.record, *[Game(start)] * min(games, 2)) as write:
-
-        def record(names: Sequence[str], moves: Sequence[int]) -> None:
-            game = Game(start)
-            for move in moves:
-                game.push(move)
-            write(game, dict(zip(Player, names, strict=True)))
-
+    with recording(arguments.record, *[Game(starts[0])] * min(games, 2)) as record:
         yield record
-
-
-def add_match_options(parser: Parser, games: int) -> None:
-    parser.add_argument(
-        "--games", type=count, default=games, metavar="N", help=f"a match (default: {games})"
-    )
-    parser.add_argument("--threads", type=count, metavar="N", help="default: one a core")
-    parser.add_argument("--record", metavar="PATH", help="write the games: .sgf, .psq or .jsonl")
-    parser.add_seed()
-    parser.add_rules()
-    parser.add_first()
-    parser.add_json()
-    add_bot_options(parser)

@@ -21,7 +21,7 @@ class AliasTable(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def builtin_walk(x_name: str, o_name: str, start: Board) -> AliasTable:
+def builtin_table(x_name: str, o_name: str, start: Board) -> AliasTable:
     """The built-in agents never learn, so their tables can be kept."""
     names = {Player.X: x_name, Player.O: o_name}
     return lay_out(start, lambda board: weights_of(names[board.turn], board))
@@ -67,3 +67,6 @@ def _alias_slots(weights: dict[int, int]) -> Iterator[int]:
 
 def _result_code(board: Board) -> int:
     return board.winner or DRAW
+
+
+builtin_walk = builtin_table

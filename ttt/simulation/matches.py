@@ -1,144 +1,37 @@
-"""Two agents and a seed, made ready to play numbered games in the quickest way that suits them."""
+"""Plays many games between two agents: in the backend where it can, and else move by move."""
 
 import os
 import threading
 from array import array
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from functools import partial
+from contextlib import suppress
+from functools import cache, partial
 from hashlib import blake2b
+from itertools import cycle, islice
 from operator import add
-from random import Random
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from ttt._runtime.checks import at_least, optional_seed, short_repr
-from ttt.agents.asking import ask, find_agent
-from ttt.agents.builtin import SKILLS, builtin_move, builtin_name, weighted_choice
-from ttt.agents.networks import BOARDS_A_CALL, BatchedAgent, moves_in_games
-from ttt.agents.protocol import Agent, policy_of
+from ttt._runtime.control import as_step, checkpoint
+from ttt._runtime.tasks import counting_from
+from ttt.agents.networks import BOARDS_A_CALL, legal_in_game, observe
+from ttt.agents.protocol import Agent, cause_of
+from ttt.agents.wrapper import WrappedAgent, wrap
 from ttt.backends import chosen
-from ttt.backends.common import Buffer
+from ttt.backends.common import Buffer, random_at
 from ttt.backends.threads import share
-from ttt.board import Board, as_board, cells_of
+from ttt.board import Board, as_board, cells_of, require_unfinished
+from ttt.game import Game
 from ttt.player import Player
 from ttt.rules import STANDARD
-from ttt.simulation.alias_tables import builtin_walk, lay_out
+from ttt.simulation.alias_tables import builtin_table, lay_out
 from ttt.states import DRAW, NONE
-
-Played: TypeAlias = Iterable[tuple[list[int], Board]]  # the moves of each game, and its end
-
-
-class Matchup(NamedTuple):
-    """``play(games)`` returns their tally by `checkwin` code.
-
-    ``play(games, moves, results)`` also fills those flat arrays, as `ttt.batch.games` has them.
-    """
-
-    play: Callable[..., list[int]]
-    games_per_slice: int
-    is_parallel: bool = True
-
-
-def match_up(
-    x: Agent | str, o: Agent | str, board: Board, seed: int | None, *, by_move: bool = False
-) -> Matchup:
-    """With `by_move`, no policy is read ahead of the game that needs it."""
-    seed = optional_seed(seed)
-    # Hashing keeps the streams of neighbouring seeds apart, and takes a seed of any size.
-    material = os.urandom(16) if seed is None else hex(seed).encode()
-    key = int.from_bytes(blake2b(material, digest_size=8).digest(), "little")
-    agents = {Player.X: find_agent(x, key + 1), Player.O: find_agent(o, key + 2)}
-    x_name, o_name = map(builtin_name, agents.values())
-
-    if board.rules is STANDARD and not by_move and all(map(policy_of, agents.values())):
-        if x_name and o_name:
-            walk = builtin_walk(x_name, o_name, board)
-        else:
-            walk = lay_out(board, lambda board: ask(agents[board.turn], board))
-        bulk = chosen.bulk
-        return Matchup(partial(bulk.play_games, *walk, key), bulk.GAMES_PER_SLICE)
-
-    if x_name in SKILLS and o_name in SKILLS and not board.is_over:
-        skills, mnk = (SKILLS[x_name].in_floats(), SKILLS[o_name].in_floats()), chosen.mnk
-        start = board.rules, cells_of(board), board.turn
-        steps = len(board) if x_name == o_name == "random" else len(board) * (20 + len(board) // 4)
-        return Matchup(
-            partial(mnk.play_games, *start, skills, key), 1 + mnk.STEPS_PER_SLICE // steps
-        )
-
-    if any(isinstance(agent, BatchedAgent) for agent in agents.values()):
-        play, size = partial(_side_by_side, agents, board, Random(key)), BOARDS_A_CALL
-    else:
-        play, size = partial(_one_game, agents, board, Random(key)), 1
-    return Matchup(partial(_tally, play), size, is_parallel=False)
-
-
-def record_format(start: Board) -> tuple[int, str]:
-    """Return how many places a game's moves take in an array, and their type code."""
-    return (len(start), "b") if start.rules is STANDARD else (cells_of(start).count(NONE), "h")
-
-
-def played_games(
-    matchup: Matchup, start: Board, games: range
-) -> Iterator[tuple[int, Sequence[int]]]:
-    """Play these games on the calling thread, and yield each one's `checkwin` code and moves."""
-    width, code = record_format(start)
-    for first in games[:: matchup.games_per_slice]:
-        part = range(first, min(first + matchup.games_per_slice, games.stop))
-        moves = array(code, [-1]) * (width * len(part))
-        results = array("b", bytes(len(part)))
-        matchup.play(part, moves, results)
-        for i, result in enumerate(results):
-            line = moves[i * width : (i + 1) * width]
-            yield result, line[: width - line.count(-1)]
-
-
-def _one_game(agents: dict[Player, Agent], board: Board, random: Random, _: range) -> Played:
-    moves = []
-    while not board.is_over:
-        moves.append(draw_move(agents[board.turn], board, random.random()))
-        board = board.play(moves[-1])
-    return [(moves, board)]
-
-
-def _side_by_side(
-    agents: dict[Player, Agent], start: Board, random: Random, games: range
-) -> Played:
-    """Make a move in each game before the next in any, so that one agent is to move in all."""
-    boards, turn = dict.fromkeys(games, start), start.turn
-    played: dict[int, list[int]] = {game: [] for game in games}
-    while going_on := {game: board for game, board in boards.items() if not board.is_over}:
-        if isinstance(agent := agents[turn], BatchedAgent):
-            moves = moves_in_games(agent, going_on)
-        else:
-            moves = [draw_move(agent, board, random.random()) for board in going_on.values()]
-        for game, move in zip(going_on, moves, strict=True):
-            played[game].append(move)
-            boards[game] = boards[game].play(move)
-        turn = turn.other
-    return zip(played.values(), boards.values(), strict=True)
-
-
-def _tally(play: Callable[[range], Played], games: range, *records: Buffer) -> list[int]:
-    tally = [0] * 4
-    for i, (played, board) in enumerate(play(games)):
-        tally[result := board.winner or DRAW] += 1
-        if records:
-            moves, results = records
-            width, results[i] = len(moves) // len(games), result
-            for place, move in enumerate(played + [-1] * (width - len(played)), i * width):
-                moves[place] = move
-    return tally
-
-
-def draw_move(agent: Agent, board: Board, uniform: float) -> int:
-    """Return the agent's move, by a random number from [0, 1) if it has a policy."""
-    if name := builtin_name(agent):
-        return builtin_move(name, board, uniform)
-    return weighted_choice(ask(agent, board), uniform)
-
 
 _EMPTY = Board()
 _MOST_GAMES = 10**18  # the games' random numbers fit in one 64-bit stream
+_GAMES_WORTH_A_TABLE = 1000  # with fewer, playing is quicker than reading a hosted bot's policy
+_OTHER_STREAM = 1 << 63
+_RESULTS = {Player.X: "X", Player.O: "O", None: "draw"}
 
 
 class Tally(NamedTuple):
@@ -149,39 +42,322 @@ class Tally(NamedTuple):
     draws: int
 
 
+def total_of(tallies: Iterable[Tally]) -> Tally:
+    return Tally(*map(sum, zip(*tallies, strict=True)))
+
+
 def simulate(
     x: Agent | str,
     o: Agent | str,
     games: int,
     *,
     board: Board = _EMPTY,
+    openings: Iterable[Board] | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    record: Callable[[Game], object] | None = None,
 ) -> Tally:
-    """Play two agents, or their names, against each other from `board`, and count the results.
+    """Play two agents, or their names, against each other, and count the results.
 
-    `random`, `easy`, `medium` and `hard` play in C, on every core unless `threads` says fewer, and
-    `seed` alone decides their games. On 3×3 so do any two agents with a `policy`, which is read
-    afresh on each call. Other matches are played in Python, on the calling thread.
+    The games start from `board`, or from each of `openings` in turn. `record`, if given, is called
+    with each `Game` in order. What an agent raises stops the match.
+
+    `seed` alone decides the games of agents that have a `policy`, and of those given by name. Where
+    the backend plays the games, it uses every core unless `threads` says fewer.
 
     >>> simulate("perfect", "perfect", 1000)
     Tally(x_wins=0, o_wins=0, draws=1000)
     """
-    games = at_least(0, games, "games")
-    if games > _MOST_GAMES:
-        raise ValueError(f"games must be at most 10**18, not {short_repr(games)}")
-    if threads is not None:
-        threads = at_least(1, threads, "threads")
-    play, games_per_slice, is_parallel = match_up(x, o, as_board(board), seed)
-    tally = [0] * 4
-    lock = threading.Lock()
+    threads = None if threads is None else at_least(1, threads, "threads")
+    match = Match(x, o, games, starting_boards(board, openings), seed)
+    if record is None:
+        return match.tally(threads)
+    counts = [0] * (DRAW + 1)
+    for played in match.games():
+        record(played.as_game())
+        counts[played.winner or DRAW] += 1
+    return Tally(*counts[1:])
 
-    def count(slices: Iterator[range]) -> Generator[None, None, None]:
-        for numbers in slices:
-            counts = play(numbers)
-            with lock:
-                tally[:] = map(add, tally, counts)
-            yield
 
-    share(count, games, games_per_slice, threads if is_parallel else 1)
-    return Tally(*tally[1:])
+def starting_boards(board: Board, openings: Iterable[Board] | None) -> list[Board]:
+    """Return the boards that the arguments `board` and `openings` stand for."""
+    board = as_board(board)
+    if openings is None:
+        return [board]
+    if isinstance(openings, Board | str) or not isinstance(openings, Iterable):
+        raise TypeError(
+            f"openings must be a list of Boards, as from ttt.openings, not {short_repr(openings)}"
+        )
+    starts = list(map(require_unfinished, openings))
+    if not starts:
+        raise ValueError("openings must hold at least one board")
+    if any(start.rules is not starts[0].rules for start in starts):
+        raise ValueError("the openings must all have the same rules")
+    if board not in (_EMPTY, Board(starts[0].rules)):
+        raise ValueError("games start from board or from openings, so give only one of them")
+    return starts
+
+
+class PlayedGame(NamedTuple):
+    """The `moves` from `start` and the `winner`. If the loser forfeited, `forfeit` says why."""
+
+    start: Board
+    moves: Sequence[int]
+    winner: Player | None
+    forfeit: str = ""
+
+    def as_game(self) -> Game:
+        game = Game(self.start)
+        for move in self.moves:
+            game.push(move)
+        if self.forfeit:
+            game.tags.update(result=_RESULTS[self.winner], termination="forfeit")
+        return game
+
+
+class Match:
+    """So many `games` between two agents. Game number `i` begins at ``starts[i % len(starts)]``.
+
+    Each game has its own random numbers, so the order in which they are played does not matter.
+    With `forfeit`, an agent that fails loses that game. Otherwise its error is raised.
+    """
+
+    def __init__(
+        self,
+        x: Agent | str,
+        o: Agent | str,
+        games: int,
+        starts: Sequence[Board],
+        seed: int | None,
+        *,
+        forfeit: bool = False,
+    ) -> None:
+        self._count = at_least(0, games, "games")
+        if self._count > _MOST_GAMES:
+            raise ValueError(f"games must be at most 10**18, not {short_repr(games)}")
+        self._starts, self._forfeit = starts[: self._count or 1], forfeit
+        # Hashing keeps the streams of neighbouring seeds apart, and takes a seed of any size.
+        seed = optional_seed(seed)
+        material = os.urandom(16) if seed is None else hex(seed).encode()
+        self._key = int.from_bytes(blake2b(material, digest_size=8).digest(), "little")
+        self._agents = {Player.X: wrap(x, self._key + 1), Player.O: wrap(o, self._key + 2)}
+        # The agents may learn between matches, but within one a policy is read once a board.
+        self._weights = cache(lambda board: self._agents[board.turn].weights(board))
+        self.series = self._bulk_series()
+
+    def tally(self, threads: int | None = None) -> Tally:
+        """Play the games, and count their results."""
+        if self.series:
+            return total_of(self.series_tallies(threads))
+        counts = [0] * (DRAW + 1)
+        for game in self.games():
+            counts[game.winner or DRAW] += 1
+        return Tally(*counts[1:])
+
+    def series_tallies(self, threads: int | None) -> list[Tally]:
+        """Play each of `series`, and count its results."""
+        tallies, done = [], 0
+        for series in self.series:
+            with counting_from(done):
+                tallies.append(series.tally(threads))
+            done += series.size
+        return tallies
+
+    def games(self) -> Iterator[PlayedGame]:
+        """Play the games, and yield them in order."""
+        if self.series:
+            in_turn = cycle([series.games() for series in self.series])
+            games: Iterator[PlayedGame] = map(next, islice(in_turn, self._count))
+        else:
+            games = self._games_move_by_move()
+        for done, game in enumerate(games, 1):
+            yield game
+            checkpoint(done)
+
+    def record(self, moves: Buffer, results: Buffer) -> None:
+        """Play the games into flat arrays: the moves padded with -1, and the `checkwin` codes."""
+        if len(self.series) == 1:
+            self.series[0].record(moves, results)
+            return
+        width = len(moves) // max(self._count, 1)
+        for number, game in enumerate(self.games()):
+            results[number] = game.winner or DRAW
+            padded = [*game.moves, *[-1] * (width - len(game.moves))]
+            for place, move in enumerate(padded, number * width):
+                moves[place] = move
+
+    def _bulk_series(self) -> list["BulkSeries"]:
+        """Return a series for each start if the backend can play them all, and else none."""
+        # After a failure, only the games that lead to that board are to be forfeited.
+        failures = [agent.failures for agent in self._agents.values() if self._forfeit]
+        series = []
+        with suppress(*failures):
+            for number, start in enumerate(self._starts):
+                if (path := self._fast_path(start)) is None:
+                    return []
+                play, games_per_slice = path
+                key = random_at(self._key ^ _OTHER_STREAM, number) if number else self._key
+                games = len(range(number, self._count, len(self._starts)))
+                series.append(BulkSeries(start, games, partial(play, key), games_per_slice))
+            return series
+        return []
+
+    def _fast_path(self, start: Board) -> tuple[Callable[..., list[int]], int] | None:
+        """Return the backend's ``play(key, games, *records)``, and how many games suit one call.
+
+        This is the one place that chooses how games are played.
+        """
+        (x, o), rules = self._agents.values(), start.rules
+        if rules is STANDARD and x.has_policy and o.has_policy:
+            if x.builtin and o.builtin:
+                table = builtin_table(x.builtin, o.builtin, start)
+            elif self._forfeit and self._count < _GAMES_WORTH_A_TABLE:
+                return None
+            else:
+                table = lay_out(start, self._weights)
+            return partial(chosen.bulk.play_games, *table), chosen.bulk.GAMES_PER_SLICE
+
+        skills = x.skill(rules), o.skill(rules)
+        if all(skills) and not start.is_over:
+            cells = rules.cell_count
+            steps = cells if x.builtin == o.builtin == "random" else cells * (20 + cells // 4)
+            play = partial(chosen.mnk.play_games, rules, cells_of(start), start.turn, skills)
+            return play, 1 + chosen.mnk.STEPS_PER_SLICE // steps
+        return None
+
+    def _games_move_by_move(self) -> Iterator[PlayedGame]:
+        """A batched agent gains by many games side by side, if its opponent can follow them."""
+        agents = self._agents.values()
+        side_by_side = any(a.is_batched for a in agents) and not any(
+            a.plays_one_game_at_a_time for a in agents)
+        size = BOARDS_A_CALL if side_by_side else 1
+        for first in range(0, self._count, size):
+            with as_step(first):
+                played = self._play(range(first, min(first + size, self._count)))
+            yield from played
+
+    def _play(self, numbers: range) -> list[PlayedGame]:
+        """Make a move in each of these games before the next move in any."""
+        games = [
+            _GameInPlay(number, self._starts[number % len(self._starts)], self._key)
+            for number in numbers
+        ]
+        going_on = games
+        while going_on := [game for game in going_on if not (game.board.is_over or game.forfeit)]:
+            side = going_on[0].board.turn
+            agent, due = self._agents[side], [g for g in going_on if g.board.turn is side]
+            for game, answer in zip(due, self._answers(agent, due), strict=True):
+                game.advance(answer)
+        return [game.finished() for game in games]
+
+    def _answers(self, agent: WrappedAgent, games: list["_GameInPlay"]) -> Iterable[object]:
+        """Return a legal move in each game, or the cause of a forfeit."""
+        if not agent.is_batched:
+            return [self._answer(agent, game) for game in games]
+        boards = [game.board for game in games]
+        if self._forfeit:
+            return agent.responses(boards)
+        actions = agent.actions(*observe(boards)).tolist()
+        return map(legal_in_game, actions, boards, [game.number for game in games])
+
+    def _answer(self, agent: WrappedAgent, game: "_GameInPlay") -> int | str:
+        try:
+            return agent.move(game.board, game.uniform())
+        except agent.failures as error:
+            if not self._forfeit:
+                raise
+            return cause_of(error)
+
+
+class _GameInPlay:
+    def __init__(self, number: int, start: Board, match_key: int) -> None:
+        self.number, self.board, self.forfeit = number, start, ""
+        self._start, self._key = start, random_at(match_key, number)
+        self._moves: list[int] = []
+
+    def uniform(self) -> float:
+        """Return the next move's random number, as C draws it where C plays the same games."""
+        return (random_at(self._key, len(self._moves) + 1) >> 32) / 2**32
+
+    def advance(self, answer: object) -> None:
+        if isinstance(answer, int):
+            self._moves.append(answer)
+            self.board = self.board.play(answer)
+        else:
+            cause, place = str(answer), f", on {self.board.notation}"
+            self.forfeit = cause if place in cause else cause + place
+
+    def finished(self) -> PlayedGame:
+        winner = self.board.turn.other if self.forfeit else self.board.winner
+        return PlayedGame(self._start, self._moves, winner, self.forfeit)
+
+
+class BulkSeries(NamedTuple):
+    """The games from one `start`, `size` in all, which the backend plays a slice at a time.
+
+    ``play(numbers)`` returns how many of those games had each `checkwin` code, and
+    ``play(numbers, moves, results)`` also fills those arrays.
+    """
+
+    start: Board
+    size: int
+    play: Callable[..., list[int]]
+    games_per_slice: int
+
+    def tally(self, threads: int | None) -> Tally:
+        counts, lock = [0] * (DRAW + 1), threading.Lock()
+
+        def work(slices: Iterator[range]) -> Generator[None, None, None]:
+            for numbers in slices:
+                found = self.play(numbers)
+                with lock:
+                    counts[:] = map(add, counts, found)
+                yield
+
+        share(work, self.size, self.games_per_slice, threads)
+        return Tally(*counts[1:])
+
+    def record(self, moves: Buffer, results: Buffer) -> None:
+        width, _ = record_format(self.start)
+
+        def work(slices: Iterator[range]) -> Generator[None, None, None]:
+            for numbers in slices:
+                first, end = numbers.start, numbers.stop
+                self.play(numbers, moves[first * width : end * width], results[first:end])
+                yield
+
+        share(work, self.size, self.games_per_slice)
+
+    def games(self) -> Iterator[PlayedGame]:
+        width, _ = record_format(self.start)
+        for moves, results in self._slices():
+            for number, result in enumerate(results):
+                row = moves[number * width : (number + 1) * width]
+                winner = None if result == DRAW else Player(result)
+                yield PlayedGame(self.start, row[: width - row.count(-1)], winner)
+
+    def is_one_game(self) -> bool:
+        """Return whether every game has the same moves."""
+        width, _ = record_format(self.start)
+        first = None
+        for moves, results in self._slices():
+            first = first or moves[:width]
+            if moves != first * len(results):
+                return False
+            checkpoint(self.size)
+        return True
+
+    def _slices(self) -> Iterator[tuple["array[int]", "array[int]"]]:
+        """The slices begin small, since the reader may need only the first few games."""
+        width, type_code = record_format(self.start)
+        done = 0
+        while count := min(done + 2, self.games_per_slice, self.size - done):
+            moves, results = array(type_code, [-1]) * (width * count), array("b", bytes(count))
+            self.play(range(done, done + count), moves, results)
+            yield moves, results
+            done += count
+
+
+def record_format(start: Board) -> tuple[int, str]:
+    """Return how many places a game's moves take in an array, and their type code."""
+    return (len(start), "b") if start.rules is STANDARD else (cells_of(start).count(NONE), "h")

@@ -1,70 +1,31 @@
-"""Every agent against every other, and their ratings."""
+"""Plays every agent against every other."""
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
+from functools import partial
 from itertools import permutations
 from random import Random
+from threading import Event
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from ttt._runtime.checks import at_least, escaped, optional_seed, short_repr
-from ttt.agents.asking import require_able
+from ttt._runtime.checks import at_least, flag, optional_seed, short_repr
+from ttt._runtime.control import checkpoint
+from ttt._runtime.tasks import cores, counting_from, results_from, results_of
 from ttt.agents.protocol import Agent
-from ttt.board import Board, as_board, require_unfinished
-from ttt.simulation.matches import Tally, simulate
+from ttt.agents.wrapper import wrap
+from ttt.board import Board, require_unfinished
+from ttt.game import Game
+from ttt.player import Player
+from ttt.simulation.matches import Match, PlayedGame, Tally, starting_boards, total_of
+from ttt.simulation.standings import MatchResult, Pair, Standings
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+_Played: TypeAlias = tuple[MatchResult, list[PlayedGame]]
 
 _EMPTY = Board()
-_HEADER = ("Agent", "Elo", "Wins", "Draws", "Losses", "Score")
-
-_ELO_PER_LOG_ODDS = 400 / math.log(10)
-_MOST_STEPS = 1000
-_SETTLED = 1e-9
-
-
-class Standings:
-    """A tournament's results. It prints as a table.
-
-    ``tallies[x, o]`` is the `Tally` of one ordered pair. ``elo[name]`` is the likeliest rating,
-    best first, with a mean of 0.
-    """
-
-    def __init__(self, tallies: Mapping[tuple[str, str], Tally]) -> None:
-        self.tallies = dict(tallies)
-        players = list(dict.fromkeys(name for pair in tallies for name in pair))
-        points = [[self._points(one, other) for other in players] for one in players]
-        rated = zip(players, _ratings(points), strict=True)
-        self.elo = dict(sorted(rated, key=lambda entry: -round(entry[1], 6)))
-
-    def __eq__(self, other: object) -> bool:
-        return self.tallies == other.tallies if isinstance(other, Standings) else NotImplemented
-
-    def __repr__(self) -> str:
-        rows = [_HEADER, *self._rows()]
-        first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
-        return "\n".join(
-            "  ".join([name.ljust(first), *map(str.rjust, figures, others)])
-            for name, *figures in rows
-        )
-
-    def _repr_html_(self) -> str:
-        from ttt._render.notebook import table_html
-
-        return table_html(_HEADER, self._rows())
-
-    def _results(self, one: str, other: str) -> tuple[int, int, int]:
-        """Return one's wins, draws and losses against the other, on both sides."""
-        as_x, as_o = (self.tallies.get(p, Tally(0, 0, 0)) for p in [(one, other), (other, one)])
-        return as_x.x_wins + as_o.o_wins, as_x.draws + as_o.draws, as_x.o_wins + as_o.x_wins
-
-    def _points(self, one: str, other: str) -> float:
-        wins, draws, _ = self._results(one, other)
-        return wins + draws / 2
-
-    def _rows(self) -> Iterable[tuple[str, ...]]:
-        for name, elo in self.elo.items():
-            results = [self._results(name, other) for other in self.elo]
-            wins, draws, losses = map(sum, zip(*results, strict=True))
-            score = (wins + draws / 2) / (wins + draws + losses)
-            counts = (f"{count:,}" for count in (wins, draws, losses))
-            yield escaped(name), f"{round(elo):+}", *counts, f"{score:.1%}"
 
 
 def tournament(
@@ -72,29 +33,63 @@ def tournament(
     games: int = 100,
     *,
     board: Board = _EMPTY,
+    openings: Iterable[Board] | None = None,
     seed: int | None = None,
+    threads: int | None = None,
+    executor: "Executor | None" = None,
+    forfeit: bool = False,
+    record: Callable[[Game], object] | None = None,
 ) -> Standings:
-    """Have each ordered pair play `games` games from `board`, as `simulate` does, and rate them.
+    """Have each ordered pair play `games` games, as `simulate` does, and rate the agents.
 
-    `agents` is a list of built-in names, or a dict of agents by name.
+    `agents` is a list of built-in names, or a dict of agents by name. Every pair starts from the
+    same `openings`, so each is played with both colours. With `forfeit`, an agent that raises or
+    plays illegally loses that game, where otherwise the tournament would stop. `record`, if given,
+    is called with each `Game`, whose tags name the players.
+
+    With an `executor`, each ordered pair's games are one task. The result is the same as without
+    it, unless an agent of yours remembers earlier games or has random numbers of its own.
 
     >>> list(tournament(["random", "perfect", "easy"], seed=1).elo)
     ['perfect', 'easy', 'random']
     """
-    games, seed, board = at_least(1, games, "games"), optional_seed(seed), as_board(board)
-    field = entrants(agents.items() if isinstance(agents, Mapping) else _by_name(agents), board)
-    return Standings(
-        {
-            (x, o): simulate(field[x], field[o], games, board=board, seed=pair_seed(seed, x, o))
-            for x, o in permutations(field, 2)
-        }
+    starts = list(map(require_unfinished, starting_boards(board, openings)))
+    field = entrants(agents.items() if isinstance(agents, Mapping) else _by_name(agents), starts)
+    if record is not None and not callable(record):
+        raise TypeError(f"record must be a function that takes a Game, not {short_repr(record)}")
+    terms = _Terms(
+        at_least(1, games, "games"),
+        starts,
+        optional_seed(seed),
+        None if threads is None else at_least(1, threads, "threads"),
+        flag(forfeit, "forfeit"),
+        keeps_games=record is not None,
     )
+    tasks = {
+        (x, o): partial(_play_match, (x, o), field[x], field[o], terms)
+        for x, o in permutations(field, 2)
+    }
+    if executor is not None:
+        played = dict(zip(tasks, results_from(executor, list(tasks.values())), strict=True))
+    elif hosted := {name for name, agent in field.items() if wrap(agent).is_hosted}:
+        played = _play_on_threads(tasks, hosted, min(threads or cores(), cores()))
+    else:
+        played = _play_in_order(tasks, terms.games)
+
+    if record is not None:
+        for x, o in tasks:
+            for game in map(PlayedGame.as_game, played[x, o][1]):
+                game.tags.update(x=x, o=o)
+                record(game)
+    return Standings._of_matches({pair: played[pair][0] for pair in tasks})
 
 
-def entrants(entries: Iterable[tuple[str, Agent | str]], board: Board) -> dict[str, Agent | str]:
+def entrants(
+    entries: Iterable[tuple[str, Agent | str]], starts: Sequence[Board]
+) -> dict[str, Agent | str]:
     """Return the agents by name, having refused what would stop the tournament halfway."""
-    require_unfinished(board)
     field: dict[str, Agent | str] = {}
+    emptiest = min(starts, key=lambda start: start.state.bit_count())
     for name, agent in entries:
         if not isinstance(name, str):
             raise TypeError(
@@ -102,16 +97,11 @@ def entrants(entries: Iterable[tuple[str, Agent | str]], board: Board) -> dict[s
             )
         if name in field:
             raise ValueError(f"{short_repr(name)} is entered twice")
-        require_able(agent, board)
+        wrap(agent).require_can_play(emptiest)
         field[name] = agent
     if len(field) < 2:
         raise ValueError(f"a tournament needs at least 2 agents, not {len(field)}")
     return field
-
-
-def pair_seed(seed: int | None, x: str, o: str) -> int | None:
-    """A pair's games depend on their names, and not on who else takes part."""
-    return None if seed is None else Random(ascii((hex(seed), x, o))).getrandbits(64)
 
 
 def _by_name(agents: Iterable[str]) -> list[tuple[str, str]]:
@@ -120,45 +110,104 @@ def _by_name(agents: Iterable[str]) -> list[tuple[str, str]]:
     return [(name, name) for name in agents]
 
 
-def _ratings(points: Sequence[Sequence[float]]) -> list[float]:
-    """Return ratings with a mean of 0, given the ``points[i][j]`` that `i` took from `j`.
+class _Terms(NamedTuple):
+    """What every match of a tournament has in common."""
 
-    They are the likeliest in the Bradley-Terry model, found by Newton's method. Each pair is
-    granted one more drawn game, which keeps a rating finite after a clean sweep.
+    games: int
+    starts: list[Board]
+    seed: int | None
+    threads: int | None
+    forfeit: bool
+    keeps_games: bool
+
+
+def _play_match(names: Pair, x: Agent | str, o: Agent | str, terms: _Terms) -> _Played:
+    # A pair's games depend on their names, and not on who else takes part.
+    seed = None if terms.seed is None else Random(ascii((hex(terms.seed), *names))).getrandbits(64)
+    x, o = (
+        wrap(agent).for_match(None if seed is None else f"{seed:x}{side}")
+        for side, agent in zip(Player, (x, o), strict=True)
+    )
+    match = Match(x, o, terms.games, terms.starts, seed, forfeit=terms.forfeit)
+    starts = terms.starts[: terms.games]
+    if match.series and not terms.keeps_games and len(set(starts)) == len(starts):
+        return _count_in_bulk(match, terms.threads), []
+    return _count_game_by_game(match, dict(zip(Player, names, strict=True)), terms.keeps_games)
+
+
+def _count_in_bulk(match: Match, threads: int | None) -> MatchResult:
+    tallies = match.series_tallies(threads)
+    rated = [
+        _once(tally) if max(tally) == sum(tally) and series.is_one_game() else tally
+        for series, tally in zip(match.series, tallies, strict=True)
+    ]
+    return MatchResult(total_of(tallies), rated)
+
+
+def _count_game_by_game(match: Match, names: dict[Player, str], keeps_games: bool) -> _Played:
+    winners: dict[Board, Counter[Player | None]] = {}
+    first_games: dict[Board, PlayedGame] = {}
+    varied: set[Board] = set()
+    forfeits: Counter[str] = Counter()
+    causes: dict[str, str] = {}
+    kept = []
+    for game in match.games():
+        winners.setdefault(game.start, Counter())[game.winner] += 1
+        if game.moves != first_games.setdefault(game.start, game).moves:
+            varied.add(game.start)
+        if game.forfeit and game.winner:
+            loser = names[game.winner.other]
+            forfeits[loser] += 1
+            causes.setdefault(loser, game.forfeit)
+        if keeps_games:
+            kept.append(game)
+    tallies = {start: Tally(n[Player.X], n[Player.O], n[None]) for start, n in winners.items()}
+    rated = [tally if start in varied else _once(tally) for start, tally in tallies.items()]
+    return MatchResult(total_of(tallies.values()), rated, forfeits, causes), kept
+
+
+def _once(tally: Tally) -> Tally:
+    return Tally(*(min(count, 1) for count in tally))
+
+
+def _play_in_order(tasks: dict[Pair, Callable[[], _Played]], games: int) -> dict[Pair, _Played]:
+    played: dict[Pair, _Played] = {}
+    for pair, task in tasks.items():
+        with counting_from(games * len(played)):
+            played[pair] = task()
+    return played
+
+
+def _play_on_threads(
+    tasks: dict[Pair, Callable[[], _Played]], hosted: set[str], threads: int
+) -> dict[Pair, _Played]:
+    """Play several matches at once, since the `hosted` bots think in processes of their own.
+
+    A bot may remember earlier games, so it plays one match at a time, in an order that depends on
+    the names alone.
     """
-    size = len(points)
-    strengths = [0.0] * size
-    for _ in range(_MOST_STEPS):
-        slope, curvature = [0.0] * size, [[0.0] * size for _ in range(size)]
-        for i, j in permutations(range(size), 2):
-            won, lost = points[i][j] + 0.5, points[j][i] + 0.5
-            lead = strengths[i] - strengths[j]
-            wins, loses = _chance(lead), _chance(-lead)
-            slope[i] += won * loses - lost * wins
-            curvature[i][j] = -(won + lost) * wins * loses
-            curvature[i][i] -= curvature[i][j]
-        # Only differences count, so the last player stands still.
-        step = [*_solved([row[:-1] for row in curvature[:-1]], slope[:-1]), 0.0]
-        longest = max(map(abs, step))
-        strengths = [
-            old + gain / max(1, longest) for old, gain in zip(strengths, step, strict=True)
-        ]
-        if longest < _SETTLED:
-            break
-    mean = math.fsum(strengths) / size
-    return [(strength - mean) * _ELO_PER_LOG_ODDS for strength in strengths]
+    ranks = {name: rank for rank, name in enumerate(sorted({x for x, _ in tasks}))}
 
+    def round_of(pair: Pair) -> tuple[object, ...]:
+        """Within a round no bot plays twice, so neighbours in the queue seldom wait."""
+        x, o = map(ranks.__getitem__, pair)
+        return x > o, (x + o) % len(ranks), x
 
-def _chance(lead: float) -> float:
-    return 1 / (1 + math.exp(-lead))
+    def play_after(earlier: list[Event], pair: Pair, is_over: Event) -> _Played:
+        try:
+            for match in earlier:
+                match.wait()
+            result, games = tasks[pair]()
+            checkpoint(sum(result.tally))
+            return result, games
+        finally:
+            is_over.set()
 
-
-def _solved(matrix: list[list[float]], totals: list[float]) -> list[float]:
-    """Gauss-Jordan elimination. The matrix is positive definite, so no rows need swapping."""
-    rows = [[*row, total] for row, total in zip(matrix, totals, strict=True)]
-    for i, pivot in enumerate(rows):
-        for row in rows:
-            if row is not pivot:
-                factor = row[i] / pivot[i]
-                row[:] = [a - factor * b for a, b in zip(row, pivot, strict=True)]
-    return [row[-1] / row[i] for i, row in enumerate(rows)]
+    pairs, queue = sorted(tasks, key=round_of), []
+    latest: dict[str, Event] = {}
+    for pair in pairs:
+        bots, is_over = hosted.intersection(pair), Event()
+        queue.append(partial(play_after, [latest[b] for b in bots if b in latest], pair, is_over))
+        latest.update(dict.fromkeys(bots, is_over))
+    with closing(results_of(queue, min(threads, len(hosted)))) as results:
+        return dict(zip(pairs, results, strict=True))
