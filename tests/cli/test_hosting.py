@@ -157,7 +157,7 @@ def test_a_bot_may_take_only_a_share_of_the_memory(ttt, write):
 def test_a_bot_that_loops_does_not_stall_a_tournament(ttt, write):
     write(bot="def play(board):\n  os.mkdir(f'asked{os.getpid()}')\n  while True: pass", bad="(")
     result = ttt("tournament", "bot.py:play", "bad.py:play", "classic", "--move-time", 0.05)
-    header, winner, loser, _, _, left_out = result.out.splitlines()
+    header, winner, loser, *_, left_out = result.out.splitlines()
     assert (header.split()[-1], winner.split()[-1], result.status) == ("Forfeits", "0", 1)
     assert " 200  TimeoutError: it " in loser
     if sys.platform == "linux":  # macOS and Wine tell no processor time

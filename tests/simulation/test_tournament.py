@@ -48,9 +48,9 @@ def test_a_clean_sweep_is_finite():
     standings = Standings({("a", "b"): Tally(50, 0, 0), ("b", "a"): Tally(0, 50, 0)})
     assert standings.elo["a"] == pytest.approx(200 * math.log10(201))
     assert str(standings).splitlines() == [
-        "Agent   Elo  Wins  Draws  Losses   Score",
-        "a      +461   100      0       0  100.0%",
-        "b      -461     0      0     100    0.0%",
+        "Agent   Elo  +/-  Wins  Draws  Losses   Score",
+        "a      +461  242   100      0       0  100.0%",
+        "b      -461  242     0      0     100    0.0%",
     ]
 
 

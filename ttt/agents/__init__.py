@@ -11,7 +11,13 @@ release, the same seed gives the same moves. On a finished board they raise `Ill
 from ttt._runtime.checks import short_repr
 from ttt.agents.adapters import AdaptedAgent as AdaptedAgent
 from ttt.agents.adapters import adapt
-from ttt.agents.builtin import BUILT_IN, MOST_CELLS_FOR_PERFECT, STANDARD_ONLY, CarelessAgent, PolicyAgent
+from ttt.agents.builtin import (
+    BUILT_IN,
+    MOST_CELLS_FOR_PERFECT,
+    STANDARD_ONLY,
+    CarelessAgent,
+    PolicyAgent,
+)
 from ttt.agents.engines import Engine as Engine
 from ttt.agents.engines import Evaluation, engine
 from ttt.agents.networks import BatchedAgent as BatchedAgent

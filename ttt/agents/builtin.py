@@ -35,6 +35,7 @@ from ttt.player import Player
 from ttt.referee import line_index
 from ttt.rules import STANDARD, cell_for_move, overrides, require_standard
 from ttt.solver import solve
+from ttt.solver.search import has_in_play_at_most
 from ttt.states import unpacked
 
 Weights: TypeAlias = dict[int, int]
@@ -49,13 +50,10 @@ def require_can_play(name: str, board: Board) -> None:
         require_standard(board.rules, name, "the agent 'engine'")
     elif name in STANDARD_ONLY:
         require_standard(board.rules, "the classic AI", "the agent 'hard'")
-    elif name == "perfect":
-        free = len(board) - board.state.bit_count()
-        if free > MOST_CELLS_FOR_PERFECT:
-            raise ValueError(
-                f"perfect is for at most {MOST_CELLS_FOR_PERFECT} free cells, not {free}; "
-                "use the agent 'engine'"
-            )
+    elif name == "perfect" and not has_in_play_at_most(MOST_CELLS_FOR_PERFECT, board):
+        raise ValueError(
+            f"perfect is for at most {MOST_CELLS_FOR_PERFECT} cells in play; use the agent 'engine'"
+        )
 
 
 def _weigh_random(board: Board) -> Weights:
@@ -103,9 +101,9 @@ def _highest(scores: dict[int, int] | dict[int, Fraction]) -> Weights:
 class Skill(NamedTuple):
     """The chances that an agent sees a win and a threat, and how it chooses otherwise."""
 
-    sees_win: Fraction
-    sees_block: Fraction
-    focus: int  # the power to which a cell's promise is raised; higher strays less
+    win_chance: Fraction
+    block_chance: Fraction
+    exponent: int  # the power to which a cell's promise is raised; higher strays less
 
     def weigh(self, board: Board) -> Weights:
         if serves("grid", board.rules):
@@ -115,34 +113,34 @@ class Skill(NamedTuple):
     def _weigh_by_lines(self, board: Board) -> Weights:
         """Where a full line wins, the lines show every win and threat. C plays by these weights."""
         lookahead = Lookahead(board.rules, cells_of(board))
-        promises = lookahead.promises(board.turn, sees_every_threat=self.sees_block == 1)
-        weights = {move: promise**self.focus for move, promise in promises.items() if promise}
+        promises = lookahead.promises(board.turn, sees_every_threat=self.block_chance == 1)
+        weights = {move: promise**self.exponent for move, promise in promises.items() if promise}
         wins, blocks = map(lookahead.winning_moves, (board.turn, board.turn.other))
-        return _noticing(wins, self.sees_win, _noticing(blocks, self.sees_block, weights))
+        return _noticing(wins, self.win_chance, _noticing(blocks, self.block_chance, weights))
 
     def _weigh_by_trying(self, board: Board) -> Weights:
         """In any other game, play each move and each reply to see who wins."""
         after = {move: board.play(move) for move in board.legal_moves}
         wins = [move for move in after if after[move].winner is board.turn]
-        if wins and self.sees_win == 1:
+        if wins and self.win_chance == 1:
             return dict.fromkeys(wins, 1)
-        weights = {move: _promise(board, move) ** self.focus for move in after}
+        weights = {move: _promise(board, move) ** self.exponent for move in after}
         alive = [move for move in after if after[move].winner is not board.turn.other]
         threats = _cells_that_may_win(board, board.turn.other)
         safe = [move for move in alive if not _has_winning_move(after[move], threats)]
-        weights = _preferring(safe, self.sees_block, _preferring(alive, self.sees_win, weights))
-        return _noticing(wins, self.sees_win, weights)
+        weights = _preferring(safe, self.block_chance, _preferring(alive, self.win_chance, weights))
+        return _noticing(wins, self.win_chance, weights)
 
     def in_floats(self) -> tuple[float, float, int]:
         """Return it as the backends take it, which draw moves with these same weights."""
-        return float(self.sees_win), float(self.sees_block), self.focus
+        return float(self.win_chance), float(self.block_chance), self.exponent
 
 
 SKILLS = {
-    "random": Skill(sees_win=Fraction(0), sees_block=Fraction(0), focus=0),
-    "easy": Skill(sees_win=Fraction(2, 3), sees_block=Fraction(1, 3), focus=1),
-    "medium": Skill(sees_win=Fraction(1), sees_block=Fraction(2, 3), focus=2),
-    "hard": Skill(sees_win=Fraction(1), sees_block=Fraction(1), focus=6),
+    "random": Skill(win_chance=Fraction(0), block_chance=Fraction(0), exponent=0),
+    "easy": Skill(win_chance=Fraction(2, 3), block_chance=Fraction(1, 3), exponent=1),
+    "medium": Skill(win_chance=Fraction(1), block_chance=Fraction(2, 3), exponent=2),
+    "hard": Skill(win_chance=Fraction(1), block_chance=Fraction(1), exponent=6),
 }
 
 

@@ -18,10 +18,10 @@ from ttt.agents.builtin import (
     SKILLS,
     CarelessAgent,
     PolicyAgent,
-    require_can_play,
     Weights,
     builtin_move,
     builtin_name,
+    require_can_play,
     weighted_choice,
     weights_of,
 )

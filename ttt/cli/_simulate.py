@@ -15,7 +15,7 @@ from ttt.cli._output import progress
 from ttt.game import Game
 from ttt.player import Player
 from ttt.simulation import Tally, simulate
-from ttt.simulation.balanced import openings_from
+from ttt.simulation.balanced import opening_games
 
 _OPENING_MOVES = 4
 
@@ -27,9 +27,9 @@ def configure(parser: Parser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    starts, games = starts_and_games(arguments)
-    with recorder(arguments, starts, games) as record, progress("games", games):
-        tally = _play(arguments, starts, games, record)
+    openings, games = openings_and_games(arguments)
+    with recorder(arguments, openings, games) as record, progress("games", games):
+        tally = _play(arguments, list(openings), games, record)
 
     if arguments.json:
         print(json.dumps({"x": arguments.x, "o": arguments.o, "games": games, **tally._asdict()}))
@@ -100,22 +100,22 @@ def add_match_options(parser: Parser, games: int) -> None:
     add_bot_options(parser)
 
 
-def starts_and_games(arguments: Namespace) -> tuple[list[Board], int]:
-    """Return the boards that games start from, and the number of games in a match."""
+def openings_and_games(arguments: Namespace) -> tuple[dict[Board, Game], int]:
+    """Return the boards that games start from, each with its moves, and the games in a match."""
     empty, n = first_board(arguments), arguments.openings
     if arguments.opening_moves and not n:
         arguments.parser.error("--opening-moves needs --openings")
     require_free_path(arguments, arguments.record)  # before any work
     if not n:
-        return [empty], arguments.games or arguments.default_games
+        return {empty: Game(empty)}, arguments.games or arguments.default_games
     with progress("openings", n):
-        starts = openings_from(empty, n, arguments.opening_moves or _OPENING_MOVES, arguments.seed)
-    return starts, arguments.games or max(arguments.default_games, n)
+        found = opening_games(empty, n, arguments.opening_moves or _OPENING_MOVES, arguments.seed)
+    return {game.board: game for game in found}, arguments.games or max(arguments.default_games, n)
 
 
 @contextmanager
 def recorder(
-    arguments: Namespace, starts: list[Board], games: int
+    arguments: Namespace, openings: dict[Board, Game], games: int
 ) -> Iterator[Callable[[Game], None] | None]:
     """Yield what writes a game to ``--record``, having refused what would fail after the match."""
     if arguments.record is None:
@@ -123,5 +123,13 @@ def recorder(
         return
     from ttt._formats.records import recording  # few matches are recorded
 
-    with recording(arguments.record, *[Game(starts[0])] * min(games, 2)) as record:
+    def record(game: Game) -> None:
+        """Most formats cannot begin with marks, so the opening is written as moves."""
+        whole = openings[game.start].copy()
+        for move in game.moves:
+            whole.push(move)
+        whole.tags = game.tags
+        write(whole)
+
+    with recording(arguments.record, *[Game(first_board(arguments))] * min(games, 2)) as write:
         yield record

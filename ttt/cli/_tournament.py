@@ -8,7 +8,7 @@ from ttt.agents.protocol import brief
 from ttt.cli._arguments import Parser
 from ttt.cli._bots import HELP, bot_loader, expanded
 from ttt.cli._output import complain, progress
-from ttt.cli._simulate import add_match_options, recorder, starts_and_games
+from ttt.cli._simulate import add_match_options, openings_and_games, recorder
 from ttt.simulation import Standings, tournament
 from ttt.simulation.tournaments import entrants
 
@@ -22,9 +22,10 @@ def run(arguments: Namespace) -> int:
     names = expanded(arguments.agents)
     if len(names) < 2:
         arguments.parser.error("name at least two agents")
-    starts, games = starts_and_games(arguments)
+    openings, games = openings_and_games(arguments)
+    starts = list(openings)
     with (
-        recorder(arguments, starts, 2 * games) as record,
+        recorder(arguments, openings, 2 * games) as record,
         bot_loader(arguments, names, starts[0], alone=False) as loader,
     ):
         field = entrants([(n, loader.host(n) if loader.is_hosted(n) else n) for n in names], starts)

@@ -10,6 +10,7 @@ from ttt.agents.engines import engine
 from ttt.backends import active
 from ttt.backends.fast_paths import serves
 from ttt.board import Board
+from ttt.game import Game
 from ttt.rules import Rules, as_rules
 
 # A search of so many positions must find an opening this close to even. The first weeds out most.
@@ -28,64 +29,64 @@ def openings(rules: Rules, n: int, *, moves: int = 4, seed: int | None = None) -
     >>> [board.state.bit_count() for board in openings(Rules(), 3, moves=2)]
     [2, 2, 2]
     """
-    return openings_from(Board(as_rules(rules)), n, moves, seed)
+    return [game.board for game in opening_games(Board(as_rules(rules)), n, moves, seed)]
 
 
-def openings_from(empty: Board, n: int, moves: int, seed: int | None) -> list[Board]:
+def opening_games(empty: Board, n: int, moves: int, seed: int | None) -> list[Game]:
+    """Return the `openings` with the moves that lead to them."""
     n, moves = at_least(0, n, "n"), at_least(0, moves, "moves")
-    candidates = _random_positions(empty, moves, Random(optional_seed(seed)))
-    found: list[Board] = []
+    candidates = _random_games(empty, moves, Random(optional_seed(seed)))
+    found: list[Game] = []
     rejected = 0
     while len(found) < n:
-        board = next(candidates, None)
-        if board is None or rejected == _MOST_REJECTED_IN_A_ROW:
+        game = next(candidates, None)
+        if game is None or rejected == _MOST_REJECTED_IN_A_ROW:
             raise ValueError(
                 f"found only {len(found)} even openings of {moves} moves under {empty.rules}, "
                 f"not {n}; ask for fewer, or for another number of moves"
             )
         with as_step(len(found)):
-            is_even = not board.is_over and _is_even(board)
+            is_even = _is_even(game.board)
         if is_even:
-            found.append(board)
+            found.append(game)
         rejected = 0 if is_even else rejected + 1
     return found
 
 
 def _is_even(board: Board) -> bool:
     is_in_c = active() == "c" and serves("engine", board.rules)
-    return all(
+    return not board.is_over and all(
         abs(engine(simulations=positions, seed=0).search(board).score) < margin
         for positions, margin in (_FILTERS_IN_C if is_in_c else _FILTERS_IN_PYTHON)
     )
 
 
-def _random_positions(empty: Board, moves: int, random: Random) -> Iterator[Board]:
-    """Yield the ends of random games of at most so many moves, until there are no new ones."""
+def _random_games(empty: Board, moves: int, random: Random) -> Iterator[Game]:
+    """Yield random games of at most so many moves, until none ends in a new position."""
     exhausted: set[Board] = set()  # canonical boards, from which nothing new can be reached
-    while empty not in exhausted:
-        board, first_move = empty, None
+    while empty.canonical() not in exhausted:
+        game = Game(empty)
         for _ in range(moves):
-            choices = _candidate_moves(board, first_move, moves)
-            shuffled = random.sample(choices, len(choices))
-            move = next((m for m in shuffled if board.play(m).canonical() not in exhausted), None)
-            if move is None:
+            choices = _candidate_moves(game, moves)
+            random.shuffle(choices)
+            fresh = (move for move in choices if game.board.play(move).canonical() not in exhausted)
+            if (move := next(fresh, None)) is None:
                 break
-            board, first_move = board.play(move), move if first_move is None else first_move
-        if board.is_over or board.state.bit_count() == moves:
-            yield board
-        exhausted.add(board.canonical())
+            game.push(move)
+        if game.board.is_over or len(game.moves) == moves:
+            yield game
+        exhausted.add(game.board.canonical())
 
 
-def _candidate_moves(board: Board, first_move: int | None, moves: int) -> list[int]:
+def _candidate_moves(game: Game, moves: int) -> list[int]:
     """On a large open board the marks stay near the first, or they would hardly interact."""
-    rules = board.rules
+    rules, legal = game.board.rules, list(game.board.legal_moves)
     is_open = type(rules) is Rules and not rules.gravity
-    if first_move is None or not is_open or rules.cell_count <= _MOST_CELLS_TO_SCATTER_OVER:
-        return list(board.legal_moves)
-    reach, (row, col) = max(2, math.isqrt(moves)), divmod(first_move, rules.cols)
-    near = [
+    if not (game.moves and is_open and rules.cell_count > _MOST_CELLS_TO_SCATTER_OVER):
+        return legal
+    reach, (row, col) = max(2, math.isqrt(moves)), divmod(game.moves[0], rules.cols)
+    return [
         move
-        for move in board.legal_moves
+        for move in legal
         if abs(move // rules.cols - row) <= reach and abs(move % rules.cols - col) <= reach
     ]
-    return near or list(board.legal_moves)

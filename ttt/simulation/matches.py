@@ -217,9 +217,8 @@ class Match:
                 table = lay_out(start, self._weights)
             return partial(chosen.bulk.play_games, *table), chosen.bulk.GAMES_PER_SLICE
 
-        skills = x.skill(rules), o.skill(rules)
-        if all(skills) and not start.is_over:
-            cells = rules.cell_count
+        if (x_skill := x.skill(rules)) and (o_skill := o.skill(rules)) and not start.is_over:
+            skills, cells = (x_skill, o_skill), rules.cell_count
             steps = cells if x.builtin == o.builtin == "random" else cells * (20 + cells // 4)
             play = partial(chosen.mnk.play_games, rules, cells_of(start), start.turn, skills)
             return play, 1 + chosen.mnk.STEPS_PER_SLICE // steps
@@ -229,7 +228,8 @@ class Match:
         """A batched agent gains by many games side by side, if its opponent can follow them."""
         agents = self._agents.values()
         side_by_side = any(a.is_batched for a in agents) and not any(
-            a.plays_one_game_at_a_time for a in agents)
+            a.plays_one_game_at_a_time for a in agents
+        )
         size = BOARDS_A_CALL if side_by_side else 1
         for first in range(0, self._count, size):
             with as_step(first):
@@ -277,7 +277,8 @@ class _GameInPlay:
 
     def uniform(self) -> float:
         """Return the next move's random number, as C draws it where C plays the same games."""
-        return (random_at(self._key, len(self._moves) + 1) >> 32) / 2**32
+        bits: int = random_at(self._key, len(self._moves) + 1)
+        return (bits >> 32) / 2**32
 
     def advance(self, answer: object) -> None:
         if isinstance(answer, int):
@@ -361,3 +362,13 @@ class BulkSeries(NamedTuple):
 def record_format(start: Board) -> tuple[int, str]:
     """Return how many places a game's moves take in an array, and their type code."""
     return (len(start), "b") if start.rules is STANDARD else (cells_of(start).count(NONE), "h")
+
+
+def draw_move(agent: Agent, board: Board, uniform: float) -> int:
+    return wrap(agent).move(board, uniform)
+
+
+def match_up(
+    x: Agent | str, o: Agent | str, board: Board, seed: int | None
+) -> tuple[Callable[..., None], int, bool]:
+    return lambda n, *arrays: Match(x, o, len(n), [board], seed).record(*arrays), _MOST_GAMES, False

@@ -170,7 +170,7 @@ def _once(tally: Tally) -> Tally:
     return Tally(*(min(count, 1) for count in tally))
 
 
-def _play_in_order(tasks: dict[Pair, Callable[[], _Played]], games: int) -> dict[Pair, _Played]:
+def _play_in_order(tasks: Mapping[Pair, Callable[[], _Played]], games: int) -> dict[Pair, _Played]:
     played: dict[Pair, _Played] = {}
     for pair, task in tasks.items():
         with counting_from(games * len(played)):
@@ -179,7 +179,7 @@ def _play_in_order(tasks: dict[Pair, Callable[[], _Played]], games: int) -> dict
 
 
 def _play_on_threads(
-    tasks: dict[Pair, Callable[[], _Played]], hosted: set[str], threads: int
+    tasks: Mapping[Pair, Callable[[], _Played]], hosted: set[str], threads: int
 ) -> dict[Pair, _Played]:
     """Play several matches at once, since the `hosted` bots think in processes of their own.
 
