@@ -157,9 +157,6 @@ class HostedBot(WrappedAgent):
                 checkpoint(done)
                 yield response
 
-    def answers(self, boards: Sequence[Board], samples: int) -> list[Response]:
-        return self.survey(boards, samples).responses
-
     def close(self, *, at_once: bool = False) -> None:
         """End its process for good. Any thread may."""
         with self._starting:
@@ -236,8 +233,6 @@ class HostedBot(WrappedAgent):
         if isinstance(has_policy, str):
             raise _Strike(has_policy)
         self.has_policy = has_policy
-        if has_policy:
-            self.policy = self.weights
         return process
 
     def _end(self) -> None:

@@ -364,10 +364,6 @@ def record_format(start: Board) -> tuple[int, str]:
     return (len(start), "b") if start.rules is STANDARD else (cells_of(start).count(NONE), "h")
 
 
-def draw_move(agent: Agent, board: Board, uniform: float) -> int:
-    return wrap(agent).move(board, uniform)
-
-
 def match_up(
     x: Agent | str, o: Agent | str, board: Board, seed: int | None
 ) -> tuple[Callable[..., None], int, bool]:
