@@ -35,7 +35,10 @@ board = Extension(
     "ttt.backends.c.native_board",
     sources=[
         *sorted(path.as_posix() for path in Path("csrc/board").glob("*.c")),
-        *("csrc/mnk/grid.c", "csrc/mnk/rules.c", "csrc/ttt.c"),
+        "csrc/mnk/rules.c",
+        "csrc/ttt.c",
+        "csrc/ultimate/moves.c",
+        "csrc/ultimate/position.c",
     ],
     include_dirs=["csrc"],
     define_macros=[] if free_threaded else [("Py_LIMITED_API", "0x030A0000")],

@@ -8,7 +8,7 @@ import pytest
 import ttt.backends
 
 # They hold no benchmarks, and need Matplotlib or PyTorch.
-collect_ignore = ["chart.py", "fitting.py", "report.py"]
+collect_ignore = ["chart.py", "fitting.py", "report.py", "ultimate_fitting.py"]
 
 PEERS = {"bitbully", "easyai", "jax", "numpy", "open-spiel", "pettingzoo", "pgx"}
 

@@ -45,7 +45,9 @@ _Mark = TypeVar("_Mark")
 
 _X = Player.X  # reading an enum's attribute costs as much as a move
 _OCCUPANTS = (None, Player.X, Player.O)
-_PATHS_OF_PLAY: tuple[FastPath, ...] = ("core", "grid")  # those in csrc/board/games.c
+
+# The games in csrc/board/games.c. The first that serves some rules makes their moves.
+_PATHS_OF_PLAY: tuple[FastPath, ...] = ("core", "grid", "most-boards", "ultimate")
 
 # Loading these late keeps `import ttt` quick, and an import statement would cost more than a move.
 _module = cache(import_module)

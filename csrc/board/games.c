@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "ttt.h"
+#include "ultimate/moves.h"
 
 /* Under gravity, a column is open while its cell in the top row is free. */
 static bool is_free(const int8_t *cells, int extra, int move) {
@@ -71,6 +72,8 @@ static void judge_grid(const ttt_rules *rules, const int8_t *cells, int cell,
 static const ttt_board_game GAMES[] = {
     {"core", is_free, judge_3x3},
     {"grid", is_free, judge_grid},
+    {"most-boards", ttt_ultimate_is_legal, ttt_ultimate_judge_most_boards},
+    {"ultimate", ttt_ultimate_is_legal, ttt_ultimate_judge_drawn},
 };
 
 const ttt_board_game *ttt_find_board_game(const char *name) {

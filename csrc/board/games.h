@@ -1,7 +1,7 @@
 /* The games whose moves a Board makes in C. Nothing here knows of Python.
  *
  * To add a game, write its two functions, list it in games.c under the name of its fast path, and
- * add that name to _PATHS_OF_PLAY in ttt/board.py.
+ * add that name to _PATHS_OF_PLAY in ttt/board.py. setup.py lists the C that is linked in.
  */
 #ifndef TTT_BOARD_GAMES_H
 #define TTT_BOARD_GAMES_H
