@@ -51,6 +51,7 @@ __all__ = [
     "best_line",
     "best_move",
     "certify",
+    "openings",
     "positions",
     "prove",
     "puzzles",
@@ -73,7 +74,7 @@ _LAZY = {
     "checker": ("InvalidCertificateError",),
     "game": ("Game",),
     "proof": ("Proof", "best_line", "prove", "values"),
-    "simulation": ("Standings", "Tally", "simulate", "tournament"),
+    "simulation": ("Standings", "Tally", "openings", "simulate", "tournament"),
 }
 
 if TYPE_CHECKING:
@@ -83,7 +84,7 @@ if TYPE_CHECKING:
     from ttt.game import Game
     from ttt.proof import Proof, best_line, prove, values
     from ttt.proof.certificates import certify, verify
-    from ttt.simulation import Standings, Tally, simulate, tournament
+    from ttt.simulation import Standings, Tally, openings, simulate, tournament
 else:
 
     def __getattr__(name: str) -> object:

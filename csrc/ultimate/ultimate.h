@@ -24,6 +24,14 @@ typedef struct {
 void ttt_ultimate_play_games(const ttt_ultimate_board *start, uint64_t key, uint64_t first,
                              size_t count, uint64_t *tally, int16_t *moves, int8_t *results);
 
+/* As ttt_grids_observe and ttt_grids_step, for reachable states of 82 bytes: the cells of a game
+ * that X began, and then its extra. */
+void ttt_ultimate_observe(bool most_boards, size_t count, const int8_t *states,
+                          int8_t *observations, int8_t *masks);
+bool ttt_ultimate_step(bool most_boards, bool forfeit, size_t count, const int8_t *states,
+                       const int64_t *actions, int8_t *observations, int8_t *masks, int8_t *next,
+                       float *rewards, int8_t *done, int8_t *final_states);
+
 /* The exact search keeps a table of at most `memory` bytes, for one ending. NULL if memory ran out. */
 typedef struct ttt_ultimate_solver ttt_ultimate_solver;
 ttt_ultimate_solver *ttt_ultimate_solver_new(size_t memory, bool avx2);
