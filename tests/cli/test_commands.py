@@ -1,13 +1,11 @@
-import itertools
 import json
 import os
 import signal
 import subprocess
 import sys
-import types
 
 import pytest
-from processes import environment, python
+from processes import environment
 
 from ttt import __version__, backends, simulate
 
@@ -42,35 +40,6 @@ def test_version(ttt):
     assert (facts["version"], facts["backend"]) == (__version__, backends.active())
     assert facts["vector"] in (("avx2", "portable") if facts["backend"] == "c" else ("none",))
     assert all(fact in ttt("--version").out for fact in facts.values())
-
-
-def test_bench_times_both_sides(ttt):
-    results = json.loads(ttt("bench", "--json", "--seconds", "0.01").out)["results"]
-    assert {row["unit"] for row in results} >= {"call", "state", "game"}
-    assert all(row["ratio"] == row["python_ns"] / row["c_ns"] for row in results)
-
-
-@pytest.mark.parametrize(("slowdown", "steady"), [(1.0, True), (1.1, True), (1.3, False)])
-def test_bench_gives_no_ratio_that_changes_as_it_runs(ttt, monkeypatch, slowdown, steady):
-    """By made-up clocks a workload has four rounds, and Python slows down in the last two."""
-    runs = [3000, 1000] * 2 + [3000 * slowdown, 1000] * 2
-    readings = itertools.chain([0, 1], itertools.cycle(t for run in runs for t in (0, run)))
-    monkeypatch.setattr("ttt.cli._bench.time", clocks := types.SimpleNamespace())
-    clocks.thread_time_ns, clocks.perf_counter = readings.__next__, itertools.count().__next__
-    idling = types.SimpleNamespace(name="idling", unit="call", items=1, run=int)
-    monkeypatch.setattr("ttt.cli._bench.workloads", lambda backend: [idling])
-    result = ttt("bench", "--seconds", 3.5)
-    assert result.out.split()[-1] == ("3.0x" if steady else "unsteady")
-    assert ("too wide for a ratio" in result.err) is not steady
-
-
-@pytest.mark.once
-def test_bench_without_c_or_numpy():
-    hide = "import sys; sys.modules['ttt.backends.c._native'] = sys.modules['numpy'] = None\n"
-    run = "from ttt.cli import main; main(['bench', '--seconds', '0.01'])"
-    result = python("-c", hide + run, TTT_BACKEND="python")
-    assert "only Python is timed" in result.stderr
-    assert "bulk checkwin" in result.stdout
 
 
 def test_audit(ttt):

@@ -14,6 +14,10 @@ _FATAL_SIGNALS = [
 ]
 
 
+class Terminated(SystemExit):
+    """A fatal signal arrived. Unlike a bot's own `sys.exit`, this must end the command."""
+
+
 def is_terminal(stream: TextIO) -> bool:
     # On Windows NUL claims to be one too, but unlike the console it can seek.
     return stream.isatty() and not (sys.platform == "win32" and stream.seekable())
@@ -31,7 +35,7 @@ def signals_as_exits() -> Iterator[None]:
 
 
 def _leave(number: int, _frame: object) -> NoReturn:
-    raise SystemExit(128 + number)
+    raise Terminated(128 + number)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from ttt import variants
 from ttt._formats.moves import MoveLabels
 from ttt._formats.rules_options import RulesOptions
 from ttt._runtime.checks import escaped, short_repr
+from ttt._runtime.process import Terminated
 from ttt.board import Board
 from ttt.player import Player, as_player
 from ttt.rules import Rules
@@ -65,8 +66,8 @@ class Parser(argparse.ArgumentParser):
             help="the number of the first cell or column (default: 0)",
         )
 
-    def add_rows_from(self) -> None:
-        self.add_argument(
+    def add_rows_from(self, group: argparse._ArgumentGroup | None = None) -> None:
+        (group or self).add_argument(
             "--rows-from",
             choices=("top", "bottom"),
             metavar="top|bottom",
@@ -163,6 +164,8 @@ def _own_rules(path: str, name: str) -> Rules:
     try:
         found = getattr(_import_file(path), name, None)
         rules = found() if isinstance(found, type) and issubclass(found, Rules) else found
+    except Terminated:
+        raise
     except (Exception, SystemExit) as error:
         raise argparse.ArgumentTypeError(
             f"cannot load {name} from {path}: {type(error).__name__}: {error}"

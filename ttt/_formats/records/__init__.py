@@ -123,7 +123,7 @@ def write_games(path: FilePath, games: Iterable[Game]) -> None:
 
 
 @contextmanager
-def recording(path: FilePath, *expected: Game) -> Iterator[Callable[..., None]]:
+def recording(path: FilePath, *expected: Game) -> Iterator[Callable[[Game], None]]:
     """Yield a function that adds a game.
 
     If the format cannot hold games like the `expected` ones, that is raised before any is played.
@@ -141,9 +141,8 @@ def recording(path: FilePath, *expected: Game) -> Iterator[Callable[..., None]]:
             raise ValueError(_ONE_GAME)
         return _WRITERS[suffix](game).encode()
 
-    def record(game: Game, names: dict[object, str] | None = None) -> None:
+    def record(game: Game) -> None:
         nonlocal count
-        game.tags |= {str(side).lower(): name for side, name in (names or {}).items()}
         file.write(encode(game, count))
         count += 1
 

@@ -37,10 +37,11 @@ _COLOURS = {"B": Player.X, "W": Player.O}
 _MOVES = {"B": "B", "W": "W", "QSLB": "B", "QSLW": "W"}  # the last two are Gomoku Quest's
 _OPENING = "QPR"  # Gomoku Quest's first stones, black and white in turn
 _SETUP = {"AB", "AW", "AE"}
-_ANNOTATIONS = {"C", "N", "CR", "DD", "L", "M", "MA", "SL", "SQ", "TB", "TR", "TW", "VW"}
+_TAG_NAMES = {"PB": "x", "PW": "o", "DT": "date", "EV": "event", "PC": "site", "RO": "round"}
+_MARKUP = {"CR", "DD", "L", "M", "MA", "SL", "SQ", "TB", "TR", "TW", "VW"}
+_NOT_STONES = {"C", "N", *_TAG_NAMES, *_MARKUP}
 _OTHER_TAGS = "TAGS"  # ttt's own property: the tags that have no other, as JSON
 _NOT_TAGS = {"FF", "GM", "CA", "SZ", "PL", _OTHER_TAGS, _OPENING, *_MOVES, *_SETUP}
-_TAG_NAMES = {"PB": "x", "PW": "o", "DT": "date", "EV": "event", "PC": "site", "RO": "round"}
 _PROPERTIES = {tag: name for name, tag in _TAG_NAMES.items()}
 _RESULTS = {"X": "B+", "O": "W+", DRAW: "0"}
 
@@ -118,7 +119,7 @@ def _stones(node: Node, is_root: bool) -> Iterator[tuple[str, str]]:
         elif name == _OPENING:
             points = ",".join(values).split(",")
             yield from (("BW"[number % 2], point.strip()) for number, point in enumerate(points))
-        elif not (is_root or name in _ANNOTATIONS) and any(map(_POINTS.fullmatch, values)):
+        elif not (is_root or name in _NOT_STONES) and any(map(_POINTS.fullmatch, values)):
             raise ValueError(f"the property {name[:20]} seems to place a stone, and is not known")
 
 
