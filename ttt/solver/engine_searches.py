@@ -14,7 +14,7 @@ from ttt.backends.common import LOGIT, PROVED, WIN, CellSearch, NodeCallback, Se
 from ttt.board import Board, cells_of
 from ttt.player import Player
 from ttt.rules import cell_for_move
-from ttt.solver.lines import OpenLines
+from ttt.solver.lines import OpenLines, open_lines
 from ttt.solver.search import free_cells
 
 NODES_PER_MILLISECOND = 40
@@ -38,7 +38,7 @@ def on_boards(search: CellSearch) -> Search:
 
 
 def alpha_beta(board: Board, seed: int, allowance: NodeCallback) -> SearchResult:
-    return _AlphaBeta(allowance).deepen(OpenLines.of(board), Random(seed))
+    return _AlphaBeta(allowance).deepen(open_lines(board), Random(seed))
 
 
 def monte_carlo(board: Board, seed: int, allowance: NodeCallback) -> SearchResult:

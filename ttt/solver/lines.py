@@ -6,15 +6,16 @@ A line is *open* for a player while no mark spoils it: none of the opponent's in
 completed on two cells. Nothing here supposes that a mark helps its owner.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import dropwhile, islice
-from operator import not_
+from operator import not_, or_
 
 from ttt.board import Board, cells_of
 from ttt.referee import line_index
-from ttt.rules import Rules, cell_for_move, overrides
+from ttt.rules import Rules, overrides
 
 _WORTH = (60, 30, 8, 1)  # of an open line that lacks one mark, two, three, or more
 _URGENCY_FALL = 4  # for each mark that a line lacks
@@ -33,10 +34,17 @@ class _LineBits:
 
     def __init__(self, rules: Rules) -> None:
         self.lines = lines = line_index(rules).lines
+        self.cell_sets = [sum(1 << 2 * cell for cell in line) for line in lines]
         self.width = max(len(lines), 1)
         self.one_layer = (1 << self.width) - 1
         self.allows_any_move = not overrides(rules, "legal_moves")
         self.allows_any_cell = self.allows_any_move and not rules.gravity
+
+        row = (1 << 2 * rules.cols) // 3
+        self.row_step = 2 * rules.cols
+        self.rows = [row << number * self.row_step for number in range(rules.rows)]
+        self.all_cells, self.even_rows = sum(self.rows), sum(self.rows[::2])
+        self.columns = [self.all_cells // row << 2 * col for col in range(rules.cols)]
 
         self.unmarked = 0
         self.through, beside = [0] * rules.cell_count, [0] * rules.cell_count
@@ -80,21 +88,10 @@ class OpenLines:
     def __init__(self, bits: _LineBits, board: Board, mine: int, theirs: int) -> None:
         self._bits, self.board, self.mine, self.theirs = bits, board, mine, theirs
 
-    @classmethod
-    def of(cls, board: Board) -> "OpenLines":
-        bits = _line_bits(board.rules)
-        mine = theirs = bits.unmarked
-        for cell, mark in enumerate(cells_of(board)):
-            if mark == board.turn:
-                mine, theirs = bits.mark(mine, theirs, cell)
-            elif mark:
-                theirs, mine = bits.mark(theirs, mine, cell)
-        return cls(bits, board, mine, theirs)
-
     def after(self, cell: int, board: Board) -> "OpenLines":
         """Return the lines of the board that follows when the mover fills this cell."""
         theirs, mine = self._bits.mark(self.mine, self.theirs, cell)
-        return OpenLines(self._bits, board, mine, theirs)
+        return type(self)(self._bits, board, mine, theirs)
 
     def winning_moves(self) -> list[int]:
         return self._completions(self.mine)
@@ -121,13 +118,17 @@ class OpenLines:
     def fewest_moves_to_win(self, lines: int) -> float:
         """Return at least how many moves the owner of these lines needs, if one is not enough."""
         if not lines:
-            return float("inf")
+            return math.inf
         return ((lines & -lines).bit_length() - 1) // self._bits.width + 1
+
+    def highest_score(self, free: int) -> int:
+        """Return the most that the mover can score, as `ttt.solver.negamax` counts."""
+        return free
 
     def potential(self, lines: int) -> float:
         """Return the sum of Erdős and Selfridge: 1 for each line, halved for each mark it lacks."""
         if not self._bits.allows_any_cell:
-            return float("inf")
+            return math.inf
         layers = enumerate(self._bits.layers(lines), 1)
         return sum(layer.bit_count() / (1 << lacking) for lacking, layer in layers)
 
@@ -138,10 +139,8 @@ class OpenLines:
 
     def by_urgency(self, moves: Sequence[int]) -> list[int]:
         """Sort moves by what the open lines through their cells are worth to both sides."""
-        rules, state, bits = self.board.rules, self.board.state, self._bits
-        cells = [cell_for_move(rules, state, move) for move in moves] if rules.gravity else moves
-        throughs = [bits.through[cell] for cell in cells]
-        urgencies = [0] * len(moves)
+        bits = self._bits
+        throughs, urgencies = [bits.through[cell] for cell in moves], [0] * len(moves)
         for layer in islice(dropwhile(not_, bits.layers(self.mine | self.theirs)), _URGENT_LAYERS):
             urgencies = [
                 urgency * _URGENCY_FALL - (layer & through).bit_count()
@@ -173,9 +172,7 @@ class OpenLines:
         """Return the legal moves whose cells complete one of these lines."""
         if not lines & self._bits.one_layer:
             return []
-        board, cells = self.board, {cell for (cell,) in self._gaps(lines)}
-        moves = {cell % board.rules.move_count for cell in cells}.intersection(board.legal_moves)
-        return sorted(move for move in moves if board.cell_of(move) in cells)
+        return sorted({cell for (cell,) in self._gaps(lines)}.intersection(self.board.legal_moves))
 
     def _forks(self, lines: int) -> dict[int, set[int]]:
         """Return each fork, with the cells on which it could be completed."""
@@ -187,3 +184,94 @@ class OpenLines:
             partners[one].add(other)
             partners[other].add(one)
         return {move: cells for move, cells in partners.items() if len(cells) > 1}
+
+
+class _GravityLines(OpenLines):
+    """A *threat* is a free cell that would complete a line, whether or not it can be played yet.
+
+    Sets of cells are held as a state is, so a shift to the right moves them up.
+    """
+
+    __slots__ = ("_my_threats", "_playable", "_taken", "_their_threats")
+
+    def __init__(self, bits: _LineBits, board: Board, mine: int, theirs: int) -> None:
+        super().__init__(bits, board, mine, theirs)
+        self._taken = taken = (board.state | board.state >> 1) & bits.all_cells
+        self._playable = (taken >> bits.row_step | bits.rows[-1]) & ~taken
+        self._my_threats, self._their_threats = self._threats(mine), self._threats(theirs)
+
+    def winning_moves(self) -> list[int]:
+        return self._moves_onto(self._my_threats)
+
+    def forced_blocks(self) -> list[int]:
+        return self._moves_onto(self._their_threats) if self._bits.allows_any_move else []
+
+    def defences(self) -> Sequence[int]:
+        """Return the legal moves, less those that let the opponent win on top of them."""
+        if not self._bits.allows_any_move or not self._their_threats:
+            return self.board.legal_moves
+        return self._moves_onto(~(self._their_threats << self._bits.row_step))
+
+    def by_urgency(self, moves: Sequence[int]) -> list[int]:
+        """Make threats first. A move right under one's own lets it be blocked, so it comes last."""
+        bits = self._bits
+        wasteful = self._moves_onto(self._my_threats << bits.row_step)
+        threes, lines = self.mine >> bits.width, self.mine | self.theirs
+
+        def urgency(move: int) -> tuple[bool, int, int]:
+            cell = (self._playable & bits.columns[move]).bit_length() // 2
+            threats = (threes & bits.through[cell]).bit_count()
+            return move not in wasteful, threats, (lines & bits.through_in_layers[cell]).bit_count()
+
+        return sorted(moves, key=urgency, reverse=True)
+
+    def highest_score(self, free: int) -> int:
+        """Claimeven: by answering in the same column, the opponent gets every second cell.
+
+        ``csrc/connect4/claimeven.h`` gives the reasons.
+        """
+        bits, threats = self._bits, self._their_threats
+        if not bits.allows_any_move:
+            return free
+        later, claims = bits.all_cells ^ self._taken ^ self._playable, bits.even_rows
+        if free % 2:
+            if not (odd_threats := threats & later & ~claims):
+                return free
+            claims ^= next(column for column in bits.columns if column & odd_threats)
+        claims &= later
+        never_played, cells = 0, threats & claims
+        while cells := cells >> bits.row_step:
+            never_played |= cells
+        denied = claims | never_played
+        if any(not cells & denied for cells in self._cell_sets(self.mine)):
+            return free
+        if never_played:
+            return -1 - never_played.bit_count()
+        unclaimed = ~(claims | self._taken)
+        return -any(not cells & unclaimed for cells in self._cell_sets(self.theirs))
+
+    def _cell_sets(self, lines: int) -> Iterator[int]:
+        while lines:
+            bit = lines.bit_length() - 1
+            lines ^= 1 << bit
+            yield self._bits.cell_sets[bit % self._bits.width]
+
+    def _threats(self, lines: int) -> int:
+        lines &= self._bits.one_layer
+        return lines and reduce(or_, self._cell_sets(lines)) & ~self._taken
+
+    def _moves_onto(self, cells: int) -> list[int]:
+        if not (cells := cells & self._playable):
+            return []
+        return [move for move in self.board.legal_moves if cells & self._bits.columns[move]]
+
+
+def open_lines(board: Board) -> OpenLines:
+    bits = _line_bits(board.rules)
+    mine = theirs = bits.unmarked
+    for cell, mark in enumerate(cells_of(board)):
+        if mark == board.turn:
+            mine, theirs = bits.mark(mine, theirs, cell)
+        elif mark:
+            theirs, mine = bits.mark(theirs, mine, cell)
+    return (_GravityLines if board.rules.gravity else OpenLines)(bits, board, mine, theirs)

@@ -12,7 +12,7 @@ from typing import TypeAlias
 from ttt.board import Board, cells_of
 from ttt.referee import symmetries_of
 from ttt.rules import MOST_EXTRA, Rules, cell_for_move, has_extra
-from ttt.solver.lines import OpenLines, is_won_by_lines
+from ttt.solver.lines import OpenLines, is_won_by_lines, open_lines
 from ttt.solver.search import free_cells
 
 _BYTES_PER_ENTRY = 220  # with the spare room of a dict, and without the digits of the key
@@ -37,6 +37,7 @@ class Negamax:
 
     def __init__(self, rules: Rules, memory: int, visit: Callable[[], None]) -> None:
         self._rules, self._visit = rules, visit
+        self._uses_lines, self._has_extra = is_won_by_lines(rules), has_extra(rules)
         self._digits = _digits_of(rules)
         self._capacity = min(memory // (_BYTES_PER_ENTRY + rules.cell_count // 4), _MOST_ENTRIES)
         self._bounds: dict[int, tuple[int, int]] = {}  # the least and the most that a mover scores
@@ -44,9 +45,14 @@ class Negamax:
 
     def move_that_scores(self, board: Board, target: int) -> int | None:
         """Return a move that scores at least the target, and wins at once if any does."""
-        if target > free_cells(board):
-            return None
-        lines = OpenLines.of(board) if is_won_by_lines(self._rules) else None
+        free = free_cells(board)
+        if target >= free:
+            return self._run(board, target) if target == free else None
+        win = None if self._uses_lines else self._run(board, free)
+        return self._run(board, target) if win is None else win
+
+    def _run(self, board: Board, target: int) -> int | None:
+        lines = open_lines(board) if self._uses_lines else None
         digits = [self._digits[mark][cell] for cell, mark in enumerate(cells_of(board)) if mark]
         start = self._digits[0][board.first]
         images = tuple(map(sum, zip(start, *digits, strict=True)))
@@ -106,19 +112,28 @@ class Negamax:
     ) -> tuple[bool, Sequence[int]]:
         """Return the moves worth trying, and whether the first is sure to score the target."""
         mover, history = board.turn, self._history[board.turn]
-        sure, replies = None, {}
-        for move in sorted(board.legal_moves, key=history.__getitem__, reverse=True):
+        moves = sorted(board.legal_moves, key=history.__getitem__, reverse=True)
+        replies = {}  # how many each open move leaves, since the fewest are the quickest to search
+
+        # Without `extra`, a position can be looked up at less cost than it can be played.
+        unseen = moves if self._has_extra else []
+        for move in () if self._has_extra else moves:
+            digits = self._digits[mover][cell_for_move(self._rules, board.state, move)]
+            if not (bounds := self._bounds.get(min(map(add, images, digits)))):
+                unseen.append(move)
+            elif bounds[1] <= -target:
+                return True, [move]
+            elif bounds[0] <= -target:
+                replies[move] = 0
+
+        for move in unseen:
             self._visit()
             after = board.play(move)
-            if after.winner is mover:
-                history[move] += free * free
-                return True, [move]
             if not after.is_over:
                 replies[move] = len(after.legal_moves)
             elif _final_score(after, free) >= target:
-                sure = move
-        if sure is not None:
-            return True, [sure]
+                history[move] += free * free
+                return True, [move]
         return False, sorted(replies, key=replies.__getitem__) if target < free else []
 
 
@@ -134,6 +149,8 @@ def _plan_by_lines(lines: OpenLines, free: int, target: int) -> tuple[bool, Sequ
     if max(lines.fewest_moves_to_win(attack), 1 + is_attacking) > attacks_left:
         return (False, []) if is_attacking else (True, lines.board.legal_moves)
 
+    if lines.highest_score(free) < target:
+        return False, []
     if blocks := lines.forced_blocks():
         return False, blocks if len(blocks) == 1 else []
     if (fork := lines.winning_fork()) is not None:
