@@ -39,7 +39,7 @@ def test_the_rest_of_the_seam_has_the_same_signatures():
         }
 
     parts = [{part.name for part in pkgutil.iter_modules(side.__path__)} for side in (c, python)]
-    assert len(parts[0] & parts[1]) >= 4
+    assert len(parts[0] & parts[1]) >= 3
     for part in parts[0] & parts[1]:
         in_c, in_python = map(signatures, both(part))
         assert in_c == in_python != {}

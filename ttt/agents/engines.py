@@ -21,7 +21,7 @@ from ttt.solver.choice import (
     in_c,
     solver_for,
 )
-from ttt.solver.engine_searches import Search
+from ttt.solver.engine_searches import BoardSearch
 from ttt.solver.lines import is_won_by_lines
 from ttt.solver.search import Searcher, SearchPaused, free_cells, has_in_play_at_most
 from ttt.states import packed
@@ -75,11 +75,11 @@ class SearchLimits(NamedTuple):
             return 0
         return self.start + stage * self.seconds - perf_counter()
 
-    def allowance(self, stage: float, most_nodes: float, nodes_before: int = 0) -> NodeCallback:
+    def callback(self, stage: float, most_nodes: float, nodes_before: int = 0) -> NodeCallback:
         """Return what lets a search that starts now run to the end of a stage."""
         start = perf_counter()
 
-        def allowance(nodes: int, score: int) -> int:
+        def callback(nodes: int, score: int) -> int:
             checkpoint(nodes_before + nodes)
             seconds = min(self.time_left(stage) / 2, _SLICE_SECONDS)
             if nodes >= most_nodes or not seconds > 0:
@@ -87,7 +87,7 @@ class SearchLimits(NamedTuple):
             speed = nodes / max(perf_counter() - start, 1e-6)
             return 1 + int(min(speed * seconds, 4 * nodes, most_nodes - nodes - 1))
 
-        return allowance
+        return callback
 
 
 class Analyst:
@@ -113,7 +113,7 @@ class Analyst:
 class _Decision:
     """The stages of one move. They share one exact search, so each gains by the work before."""
 
-    def __init__(self, board: Board, search: Search, limits: SearchLimits, seed: int) -> None:
+    def __init__(self, board: Board, search: BoardSearch, limits: SearchLimits, seed: int) -> None:
         self._board, self._search, self._limits, self._seed = board, search, limits, seed
         self._nodes = 0  # of the search by estimates
         self._is_endgame = free_cells(board) <= _ENDGAME
@@ -180,8 +180,8 @@ class _Decision:
             raise SearchPaused
 
     def _rank_moves(self, stage: float, most_nodes: float) -> SearchResult:
-        allowance = self._limits.allowance(stage, most_nodes, self._nodes + self._prover.nodes)
-        found = self._search(self._board, self._seed, allowance)
+        callback = self._limits.callback(stage, most_nodes, self._nodes + self._prover.nodes)
+        found = self._search(self._board, self._seed, callback)
         self._nodes += found.nodes
         return found
 

@@ -50,6 +50,5 @@ class SearchResult(NamedTuple):
 # again, or 0 to stop. It may also raise.
 NodeCallback: TypeAlias = Callable[[int, int], int]
 
-# Takes the cells of an unfinished board, the mover, a seed that breaks ties, and the allowance.
-CellSearch: TypeAlias = Callable[[bytes, int, int, NodeCallback], SearchResult]
-Search: TypeAlias = CellSearch
+# Takes the cells of an unfinished board, the mover, a seed that breaks ties, and the callback.
+Search: TypeAlias = Callable[[bytes, int, int, NodeCallback], SearchResult]

@@ -1,15 +1,16 @@
 """Who wins, proved on boards that are too large for `ttt.solve`."""
 
+import math
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from threading import Event
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ttt._runtime.control import Deadline
 from ttt.board import Board, as_board, completing_moves
 from ttt.errors import OutOfReachError
 from ttt.player import Player
-from ttt.rules import STANDARD
+from ttt.rules import STANDARD, Rules
 from ttt.solver import analyze, best_move, is_quick_to_solve, result_for
 from ttt.solver.choice import checked_limits, solver_for
 from ttt.solver.results import with_html
@@ -18,9 +19,9 @@ from ttt.solver.search import Result, Searcher, SearchPaused, mirrored_moves
 __all__ = ["Proof", "best_line", "prove", "values"]
 
 # Each round gives every open move a turn, so many times as long as in the round before.
-_FIRST_TURN_SECONDS, _GROWTH = 0.001, 4
+FIRST_TURN_SECONDS, TURN_GROWTH = 0.001, 4
 
-_NODES_TO_TIDY_A_LINE = 5000  # for each move, where the shortest line may be out of reach
+_NODES_TO_TIDY_A_LINE = 1500  # for each move, where the shortest line may be out of reach
 
 
 class Proof(NamedTuple):
@@ -63,40 +64,52 @@ def prove(
 
 
 def values(
-    board: Board, *, time_limit: float | None = None, cancel: Event | None = None
+    board: Board,
+    *,
+    time_limit: float | None = None,
+    threads: int = 1,
+    memory: int | None = None,
+    cancel: Event | None = None,
 ) -> dict[int, int | None]:
     """Return each legal move's value for the mover: +1, 0 or -1, or ``None`` if not proved.
 
     The moves share `time_limit`. At the limit, or once `cancel` is set, it returns what it has.
+    `threads` and `memory` are as in `prove`.
 
     >>> values(Board.parse("OOX/X../..."))
     {4: 1, 5: 1, 6: -1, 7: 1, 8: 1}
     """
     found: dict[int, int | None] = dict.fromkeys(as_board(board).legal_moves)
-    found.update(proved_values(board, time_limit, cancel))
+    found.update(proved_values(board, time_limit, cancel, *checked_limits(memory, threads)))
     return with_html(board, found)
 
 
 def best_line(
-    board: Board, *, time_limit: float | None = None, cancel: Event | None = None
+    board: Board,
+    *,
+    time_limit: float | None = None,
+    threads: int = 1,
+    memory: int | None = None,
+    cancel: Event | None = None,
 ) -> tuple[int, ...]:
     """Return proved play to the end of the game: every move keeps the result of best play.
 
     With at most 16 cells in play, and in Connect Four, each move is `ttt.best_move`. On larger
     boards the winner hurries and the loser holds out as far as a short search can tell. It reaches
-    as far as `prove`, and raises the same errors.
+    as far as `prove`, with the same arguments and errors.
 
     >>> best_line(Board.parse("XO./.../..."))
     (3, 6, 4, 2, 5)
     """
     board, deadline, line = as_board(board), Deadline(time_limit, cancel), []
+    memory, threads = checked_limits(memory, threads)
     if board.rules is STANDARD:
         while not board.is_over:
             line.append(best_move(board))
             board = board.play(line[-1])
         return tuple(line)
 
-    with closing(solver_for(board.rules, deadline.check)) as searcher:
+    with closing(solver_for(board.rules, deadline.check, memory, threads)) as searcher:
         while not board.is_over and not is_quick_to_solve(board):
             # Once the result is proved, the search of what follows is sure to end.
             result = searcher.verdict(board) if line else _settle(searcher, board, deadline)
@@ -105,45 +118,68 @@ def best_line(
         return (*line, *searcher.line(board, *searcher.outcome(board)))
 
 
+class MoveProver:
+    """Proves the values of moves, a short turn at a time, with one table for all of them."""
+
+    def __init__(
+        self, rules: Rules, deadline: Deadline, memory: int | None, threads: int = 1
+    ) -> None:
+        self._deadline = self._turn = deadline
+        self._searcher = solver_for(rules, self._check, memory, threads)
+
+    def value(self, board: Board, move: int, seconds: float) -> int | None:
+        """Return the value for the mover, or ``None`` if the time was too short.
+
+        Raises `OutOfReachError` as `Searcher.attempt` does.
+        """
+        if (after := board.play(move)).is_over:
+            return result_for(board.turn, after.winner)
+        if seconds := min(seconds, self._deadline.remaining()):
+            self._turn = Deadline(seconds, self._deadline.cancel)
+            with suppress(SearchPaused):
+                return result_for(board.turn, self._searcher.attempt(after)[0])
+        return None
+
+    def close(self) -> None:
+        self._searcher.close()
+
+    def _check(self) -> None:
+        if not self._turn.remaining():
+            raise SearchPaused
+
+
 def proved_values(
-    board: Board, time_limit: float | None = None, cancel: Event | None = None
+    board: Board,
+    time_limit: float | None = None,
+    cancel: Event | None = None,
+    memory: int | None = None,
+    threads: int = 1,
 ) -> Iterator[tuple[int, int]]:
     """Yield ``(move, value)`` as each is proved, the easy ones first, until the time is up."""
-    deadline = turn = Deadline(time_limit, cancel)
+    deadline = Deadline(time_limit, cancel)
     if board.rules is STANDARD:
         yield from ((move, outcome.value) for move, outcome in analyze(board).items())
         return
 
-    def check() -> None:
-        if turn.remaining() <= 0:
-            raise SearchPaused
-
-    waiting, out_of_reach = [], []
-    for moves in mirrored_moves(board):
-        if (after := board.play(moves[0])).is_over:
-            yield from ((move, result_for(board.turn, after.winner)) for move in moves)
-        else:
-            waiting.append((after, moves))
-
-    seconds = _FIRST_TURN_SECONDS
-    with closing(solver_for(board.rules, check)) as searcher:
+    # The first round takes no time, and so settles just the moves that end the game.
+    waiting, out_of_reach, seconds = mirrored_moves(board), list[list[int]](), 0.0
+    with closing(MoveProver(board.rules, deadline, memory, threads)) as prover:
         while waiting:
             this_round, waiting = waiting, []
-            for done, (after, moves) in enumerate(this_round):
-                if (left := deadline.remaining()) <= 0:
-                    return
+            for done, moves in enumerate(this_round):
                 to_come = len(this_round) - done
-                is_last = to_come == 1 and not waiting
-                turn = Deadline(left if is_last else min(seconds, left / to_come), cancel)
+                is_last = seconds and to_come == 1 and not waiting
+                turn = math.inf if is_last else min(seconds, deadline.remaining() / to_come)
                 try:
-                    winner, _ = searcher.attempt(after)
-                except SearchPaused:
-                    waiting.append((after, moves))
+                    if (value := prover.value(board, moves[0], turn)) is None:
+                        waiting.append(moves)
+                    else:
+                        yield from ((move, value) for move in moves)
                 except OutOfReachError:
-                    out_of_reach.append((after, moves))
-                else:
-                    yield from ((move, result_for(board.turn, winner)) for move in moves)
-            seconds *= _GROWTH
+                    out_of_reach.append(moves)
+            if not deadline.remaining():
+                return
+            seconds = seconds * TURN_GROWTH or FIRST_TURN_SECONDS
             if deadline.is_set and not waiting:  # the time that is left goes to harder attempts
                 waiting, out_of_reach = out_of_reach, []
 
@@ -184,9 +220,3 @@ def _natural_move(searcher: Searcher, board: Board, result: Result) -> int:
         with searcher.at_most(_NODES_TO_TIDY_A_LINE):
             return searcher.quickest_win(board)
     return move
-
-
-def label(*arguments: Any) -> None:
-    from ttt.proof.bulk import label
-
-    return label(*arguments)

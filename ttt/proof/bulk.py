@@ -4,19 +4,22 @@ import math
 from array import array
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
+from functools import partial
 
 from ttt._runtime.control import Deadline, as_step
+from ttt._runtime.tasks import results_of
 from ttt.backends.common import Buffer
 from ttt.backends.threads import share, usable_cores
-from ttt.board import Board, new_board, x_first_state
+from ttt.board import Board, new_board
+from ttt.errors import OutOfReachError
 from ttt.player import Player
-from ttt.proof import proved_values
-from ttt.rules import STANDARD, Rules, cell_for_move
+from ttt.proof import FIRST_TURN_SECONDS, TURN_GROWTH, MoveProver
+from ttt.rules import Rules
 from ttt.solver import result_for
 from ttt.solver.choice import has_prover, solver_for
 from ttt.solver.provers import BackendSearcher, Prover
-from ttt.solver.search import DEFAULT_MEMORY, free_cells
-from ttt.states import packed, unpacked
+from ttt.solver.search import DEFAULT_MEMORY, free_cells, mirrored_moves
+from ttt.states import packed
 
 # Positions differ greatly in work, so each thread takes many small batches.
 _BATCHES_PER_THREAD, _LARGEST_BATCH = 64, 1024
@@ -58,47 +61,47 @@ def move_values(
     """Return each move's value for the mover, as float32, `rules.move_count` to a board.
 
     The boards have the same rules. A value is NaN if the move is illegal or was not proved in time.
-    The fullest boards go first, since they are the quickest.
     """
     if not boards:
         return array("f")
     rules, width = boards[0].rules, boards[0].rules.move_count
     found = array("f", [math.nan]) * (len(boards) * width)
-    order = sorted(range(len(boards)), key=lambda row: free_cells(boards[row]))
 
-    if rules is STANDARD or not has_prover(rules):
-        for done, row in enumerate(order):
-            with as_step(done):
-                for move, value in proved_values(
-                    boards[row], deadline.remaining(), deadline.cancel
-                ):
-                    found[row * width + move] = value
-        return found
+    def work(prover: MoveProver, rows: Iterator[int], seconds: float) -> list[int]:
+        """Give each open move of the next rows a turn, and return the rows that stay open."""
+        still_open, finished = dict[int, None](), 0
+        for row in rows:
+            if not deadline.remaining():
+                break
+            board, start = boards[row], row * width
+            with as_step(finished):
+                for moves in mirrored_moves(board):
+                    if not math.isnan(found[start + moves[0]]):
+                        continue
+                    value = None
+                    with suppress(OutOfReachError):
+                        value = prover.value(board, moves[0], seconds)
+                    if value is None:
+                        still_open[row] = None
+                    else:
+                        for move in moves:
+                            found[start + move] = value
+            finished += row not in still_open
+        return list(still_open)
 
-    def work(batches: Iterator[range]) -> Generator[None, None, None]:
-        with closing(_new_prover(rules, count)) as prover:
-            for batch in batches:
-                for row in order[batch.start : batch.stop]:
-                    for move, cells in _following(boards[row]):
-                        result = array("b", [0])
-                        yield from prover.label(cells, result)
-                        found[row * width + move] = -result[0]
-                    yield
-
-    count = min(threads or usable_cores(), usable_cores())
-    with suppress(TimeoutError):
-        share(work, len(boards), 1, count, deadline)
+    count = min(threads or len(boards), len(boards), usable_cores() if has_prover(rules) else 1)
+    provers = [MoveProver(rules, deadline, DEFAULT_MEMORY // count) for _ in range(count)]
+    # Under a time limit it goes in rounds, so that no hard move keeps the easy ones waiting.
+    open_rows = sorted(range(len(boards)), key=lambda row: free_cells(boards[row]))
+    seconds = 0.0 if deadline.is_set else math.inf
+    while open_rows and deadline.remaining():
+        rows = iter(open_rows)
+        tasks = [partial(work, prover, rows, seconds) for prover in provers]
+        parts = list(results_of(tasks, count)) if count > 1 else [tasks[0]()]
+        open_rows = [row for part in parts for row in part] if deadline.is_set else []
+        fair_share = count * deadline.remaining() / (width * len(open_rows) or 1)
+        seconds = max(seconds * TURN_GROWTH, fair_share, FIRST_TURN_SECONDS)
     return found
-
-
-def _following(board: Board) -> Iterator[tuple[int, "array[int]"]]:
-    """Yield each legal move and the cells after it, with the colours of a game that X began."""
-    state, rules = x_first_state(board), board.rules
-    cells = array("b", unpacked(state, rules.cell_count))
-    for move in board.legal_moves:
-        after = cells[:]
-        after[cell_for_move(rules, state, move)] = 1 + state.bit_count() % 2
-        yield move, after
 
 
 def _new_prover(rules: Rules, threads: int) -> Prover:

@@ -8,8 +8,7 @@ from contextlib import closing, nullcontext
 from ttt import checker
 from ttt._runtime.control import Deadline, checkpoint
 from ttt._runtime.files import replacing
-from ttt.backends.chosen import certifier
-from ttt.backends.chosen import prover as plain
+from ttt.backends.chosen import prover as backend
 from ttt.backends.common import Reply
 from ttt.backends.fast_paths import MOST_SOLVABLE_CELLS, serves
 from ttt.board import Board, as_board
@@ -57,10 +56,10 @@ def certify(
             return Proof(winner, None, 0)
 
         prover = searcher.prover
-        assert isinstance(prover, plain.Prover)
+        assert isinstance(prover, backend.Prover)
         with (
             closing(prover),
-            closing(certifier.Certifier(prover, bool(winner), memory // _INDEX_SHARE)) as writer,
+            closing(backend.Certifier(prover, bool(winner), memory // _INDEX_SHARE)) as writer,
             closing(_lemmas_and_claims(writer, board, winner)) as slices,
         ):
             for text in slices:
@@ -100,7 +99,7 @@ def _of_finished_game(board: Board) -> str:
 
 
 def _lemmas_and_claims(
-    writer: certifier.Certifier, board: Board, winner: Player | None
+    writer: backend.Certifier, board: Board, winner: Player | None
 ) -> Generator[bytes, None, None]:
     replies: dict[Player, Reply] = {}
     for player in [winner] if winner else [board.turn.other, board.turn]:

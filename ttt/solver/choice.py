@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ttt._runtime.checks import at_least
-from ttt.backends import active, chosen
+from ttt.backends import active
 from ttt.backends.fast_paths import FastPath, serves
 from ttt.rules import Rules
 
 if TYPE_CHECKING:
-    from ttt.solver.engine_searches import Search
+    from ttt.solver.engine_searches import BoardSearch
     from ttt.solver.search import Searcher
 
 LEAST_MEMORY = 64 << 10
@@ -44,18 +44,22 @@ def solver_for(
     return (ThreatSearcher if in_c("engine", rules) else GeneralSearcher)(check, memory, threads)
 
 
-def engine_search_for(rules: Rules, memory: int) -> "Search":
+def engine_search_for(rules: Rules, memory: int) -> "BoardSearch":
     """Return a search that ranks moves, for one thread at a time. In C it keeps a table."""
     from ttt.solver.engine_searches import alpha_beta, monte_carlo, on_boards
     from ttt.solver.lines import is_won_by_lines
 
     if in_c("engine", rules):
-        return on_boards(chosen.engine.new_search(rules, memory))
+        from ttt.backends.c import engine
+
+        return on_boards(engine.new_search(rules, memory))
     return alpha_beta if is_won_by_lines(rules) else monte_carlo
 
 
 def engine_nodes_per_millisecond(rules: Rules) -> int:
     """Return roughly how fast that search is, for budgets that must not depend on the clock."""
-    from ttt.solver import engine_searches
-
-    return (chosen.engine if in_c("engine", rules) else engine_searches).NODES_PER_MILLISECOND  # type: ignore[no-any-return]
+    if in_c("engine", rules):
+        from ttt.backends.c.engine import NODES_PER_MILLISECOND
+    else:
+        from ttt.solver.engine_searches import NODES_PER_MILLISECOND
+    return NODES_PER_MILLISECOND

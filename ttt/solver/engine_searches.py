@@ -10,7 +10,7 @@ from contextlib import suppress
 from random import Random
 from typing import TypeAlias
 
-from ttt.backends.common import LOGIT, PROVED, WIN, CellSearch, NodeCallback, SearchResult
+from ttt.backends.common import LOGIT, PROVED, WIN, NodeCallback, Search, SearchResult
 from ttt.board import Board, cells_of
 from ttt.player import Player
 from ttt.rules import cell_for_move
@@ -20,7 +20,7 @@ from ttt.solver.search import free_cells
 NODES_PER_MILLISECOND = 40
 
 # Takes an unfinished board, a seed that breaks ties, and what tells it how long to go on.
-Search: TypeAlias = Callable[[Board, int, NodeCallback], SearchResult]
+BoardSearch: TypeAlias = Callable[[Board, int, NodeCallback], SearchResult]
 
 _WIDTH = 7  # the moves that alpha-beta tries in a position, unless all of them lose
 _FOURS_PAST_HORIZON = 4
@@ -32,33 +32,33 @@ _RAVE_VISITS = 50  # after so many visits, a move's own results count as much as
 _MOST_TREE_MOVES = 300_000  # which holds the tree to about 40 MiB
 
 
-def on_boards(search: CellSearch) -> Search:
+def on_boards(search: Search) -> BoardSearch:
     """Adapt a search in C, which takes the cells and the mover."""
-    return lambda board, seed, allowance: search(cells_of(board), board.turn, seed, allowance)
+    return lambda board, seed, callback: search(cells_of(board), board.turn, seed, callback)
 
 
-def alpha_beta(board: Board, seed: int, allowance: NodeCallback) -> SearchResult:
-    return _AlphaBeta(allowance).deepen(open_lines(board), Random(seed))
+def alpha_beta(board: Board, seed: int, callback: NodeCallback) -> SearchResult:
+    return _AlphaBeta(callback).deepen(open_lines(board), Random(seed))
 
 
-def monte_carlo(board: Board, seed: int, allowance: NodeCallback) -> SearchResult:
-    return _MonteCarlo(allowance).grow(board, Random(seed))
+def monte_carlo(board: Board, seed: int, callback: NodeCallback) -> SearchResult:
+    return _MonteCarlo(callback).grow(board, Random(seed))
 
 
 class _Stopped(Exception):
-    """The allowance has ended."""
+    """The callback has said to stop."""
 
 
 class _Counted:
-    """A search that counts the boards that it makes, and asks its allowance for more."""
+    """A search that counts the boards that it makes, and asks its callback for more."""
 
-    def __init__(self, allowance: NodeCallback) -> None:
-        self._allowance = allowance
+    def __init__(self, callback: NodeCallback) -> None:
+        self._callback = callback
         self._nodes = self._allowed_nodes = self._score = 0
 
     def _play(self, board: Board, move: int) -> Board:
         if self._nodes >= self._allowed_nodes:
-            if not (more := self._allowance(self._nodes, self._score)):
+            if not (more := self._callback(self._nodes, self._score)):
                 raise _Stopped
             self._allowed_nodes = self._nodes + more
         self._nodes += 1

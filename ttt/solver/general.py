@@ -9,11 +9,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from ttt.backends import chosen
 from ttt.backends.common import LOGIT, MOST_FREE, PROVED, SearchResult
 from ttt.board import Board
 from ttt.errors import OutOfReachError
-from ttt.solver.engine_searches import NODES_PER_MILLISECOND, Search, alpha_beta, on_boards
+from ttt.solver.choice import engine_search_for
+from ttt.solver.engine_searches import NODES_PER_MILLISECOND, BoardSearch, on_boards
 from ttt.solver.lines import is_won_by_lines
 from ttt.solver.negamax import Negamax
 from ttt.solver.search import MOST_IN_PLAY, Result, Searcher, free_cells, has_in_play_at_most
@@ -44,6 +44,8 @@ class GeneralSearcher(Searcher):
     ) -> None:
         super().__init__(check, memory, threads)
         self._negamax: Negamax | None = None
+        self._alpha_beta: BoardSearch | None = None
+        self._engine_memory = min(self._memory // 4, _MOST_ENGINE_MEMORY)
         self._failures = Counter[Board]()
 
     def winning_move(self, board: Board, within: int | None = None) -> int | None:
@@ -69,7 +71,7 @@ class GeneralSearcher(Searcher):
         )
 
     def close(self) -> None:
-        self._negamax = None
+        self._negamax = self._alpha_beta = None
 
     def _persist(self, board: Board, values: Sequence[int]) -> _Reached:
         while not (reached := self._try(board, values)):
@@ -115,33 +117,30 @@ class GeneralSearcher(Searcher):
         if not is_won_by_lines(board.rules):
             return self._deepen(board, scale)
         hurdles = [(scale * effort, lead) for effort, lead in _HURDLES]
-        found = self._run(self._alpha_beta(board), board, hurdles)
+        self._alpha_beta = self._alpha_beta or engine_search_for(board.rules, self._engine_memory)
+        found = self._run(self._alpha_beta, board, hurdles)
         return _reached(found) if abs(found.score) > PROVED else None
 
-    def _alpha_beta(self, board: Board) -> Search:
-        return alpha_beta
-
     def _run(
-        self, search: Search, board: Board, hurdles: Sequence[tuple[float, float]]
+        self, search: BoardSearch, board: Board, hurdles: Sequence[tuple[float, float]]
     ) -> SearchResult:
         nodes_before, pace = self.nodes, self.nodes_per_millisecond
 
-        def allowance(nodes: int, score: int) -> int:
+        def callback(nodes: int, score: int) -> int:
             self._report(nodes_before + nodes)
             is_quiet = any(nodes >= time * pace and abs(score) < lead for time, lead in hurdles)
             return 0 if is_quiet else pace
 
-        found = search(board, self._failures[board], allowance)
+        found = search(board, self._failures[board], callback)
         self.nodes = nodes_before + found.nodes
         return found
 
     def _move_that_scores(self, board: Board, target: int) -> int | None:
         self._report(self.nodes)
-        self._negamax = self._negamax or Negamax(board.rules, self._table_memory(), self._visit)
+        if not self._negamax:
+            memory = self._memory - 2 * self._engine_memory
+            self._negamax = Negamax(board.rules, memory, self._visit)
         return self._negamax.move_that_scores(board, target)
-
-    def _table_memory(self) -> int:
-        return self._memory
 
     def _visit(self) -> None:
         self.nodes += 1
@@ -154,35 +153,24 @@ class ThreatSearcher(GeneralSearcher):
 
     nodes_per_millisecond = Searcher.nodes_per_millisecond
 
-    _threats: Search | None = None
-    _exhaustive: Search | None = None
+    _exhaustive: BoardSearch | None = None
 
     def close(self) -> None:
         super().close()
-        self._threats = self._exhaustive = None
-
-    def _alpha_beta(self, board: Board) -> Search:
-        if not self._threats:
-            self._threats = on_boards(chosen.engine.new_search(board.rules, self._engine_memory()))
-        return self._threats
+        self._exhaustive = None
 
     def _exhaust(self, board: Board, values: Sequence[int], effort: float) -> _Reached | None:
         if (free := free_cells(board)) > MOST_FREE:
             return super()._exhaust(board, values, effort)
         if not self._exhaustive:
-            search = chosen.engine.new_exhaustive_search(board.rules, self._engine_memory())
-            self._exhaustive = on_boards(search)
+            from ttt.backends.c.engine import new_exhaustive_search
+
+            self._exhaustive = on_boards(new_exhaustive_search(board.rules, self._engine_memory))
         hurdles = [(effort, math.inf)] if free > ENDGAME else []
         if not (found := self._run(self._exhaustive, board, hurdles)).ranking:
             return None
         value, move = _reached(found)
         return (value, move) if value >= values[-1] else (-1, None)
-
-    def _engine_memory(self) -> int:
-        return min(self._memory // 4, _MOST_ENGINE_MEMORY)
-
-    def _table_memory(self) -> int:
-        return self._memory - 2 * self._engine_memory()
 
 
 def _reached(found: SearchResult) -> _Reached:

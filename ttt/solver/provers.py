@@ -1,8 +1,8 @@
 """The searchers that put their questions to a backend's prover, or to its Connect Four solver."""
 
+from abc import abstractmethod
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from itertools import count
 from typing import Protocol
 
 from ttt._runtime.control import checkpoint
@@ -12,9 +12,7 @@ from ttt.backends.threads import usable_cores
 from ttt.board import Board, cells_of
 from ttt.player import Player
 from ttt.rules import Rules, central_move
-from ttt.solver.search import Result, Searcher, SearchPaused, free_cells
-
-_QUICK_PLIES = 6  # under gravity, such a win is found or ruled out at almost no cost
+from ttt.solver.search import Result, Searcher, SearchPaused
 
 # For each player, turns a board's cells into the binary digits of its marks.
 _DIGITS = {
@@ -42,8 +40,8 @@ class BackendSearcher(Searcher):
 
     prover: Prover | None = None  # made for the first question
 
-    def new_prover(self, rules: Rules) -> Prover:
-        raise NotImplementedError
+    @abstractmethod
+    def new_prover(self, rules: Rules) -> Prover: ...
 
     def winning_move(self, board: Board, within: int | None = None) -> int | None:
         return self._ask(board, True, len(board) if within is None else (within + 1) // 2)
@@ -95,25 +93,14 @@ class ProofNumberSearcher(BackendSearcher):
         move = self.winning_move(board)
         return (None, central_move(board.rules)) if move is None else (board.turn, move)
 
-    def _plies_to_win(self, board: Board, winner: Player) -> int:
-        endings = count(1 if winner is board.turn else 2, 2)
-        return next(plies for plies in endings if self._wins_within(board, winner, plies))
-
 
 class GravitySearcher(BackendSearcher):
-    def new_prover(self, rules: Rules) -> Prover:
-        return chosen.connect4.Solver(rules, self._memory, self._usable_threads())
+    most_cells_to_count_down = 64
 
-    def _plies_to_win(self, board: Board, winner: Player) -> int:
-        """Count down, since most wins come as the board fills up, and the table helps that way."""
-        endings = list(range(1 if winner is board.turn else 2, free_cells(board) + 1, 2))
-        while len(endings) > 1 and endings[0] <= _QUICK_PLIES:
-            if self._wins_within(board, winner, endings[0]):
-                return endings[0]
-            del endings[0]
-        while len(endings) > 1 and self._wins_within(board, winner, endings[-2]):
-            endings.pop()
-        return endings[-1]
+    def new_prover(self, rules: Rules) -> Prover:
+        from ttt.backends.c.connect4 import Solver
+
+        return Solver(rules, self._memory, self._usable_threads())
 
 
 def bitboards(board: Board, player: Player) -> tuple[int, int]:

@@ -20,6 +20,7 @@ from ttt.solver.results import Outcome, outcome_for
 
 DEFAULT_MEMORY = 256 << 20
 MOST_IN_PLAY = 64  # cells, for a search to the end of the game to have any hope
+_QUICK_PLIES = 6  # under gravity, such a win is found or ruled out at almost no cost
 _TRIAL_GAMES = 4
 
 # Who wins under best play, and a move that keeps a win or a draw.
@@ -42,6 +43,7 @@ class Searcher(ABC):
     """
 
     nodes_per_millisecond = 1000  # roughly, for budgets that must not depend on the clock
+    most_cells_to_count_down = 30  # in `_plies_to_win`
     has_given_up = False  # whether a first try at some board has proved nothing
 
     def __init__(
@@ -163,8 +165,22 @@ class Searcher(ABC):
         return filter(is_best, board.legal_moves)
 
     def _plies_to_win(self, board: Board, winner: Player) -> int:
-        # Short wins are far cheaper to rule out than long ones, so counting up wastes little.
-        return next(plies for plies in count(1) if self._wins_within(board, winner, plies))
+        """Count up, since short wins are far cheaper to rule out than long ones.
+
+        Under gravity most wins come as the board fills up, so there it soon counts down instead.
+        """
+        free = free_cells(board)
+        endings = range(1, free + 1)
+        if not overrides(board.rules, "winner"):  # then the winner moves last
+            endings = endings[winner is not board.turn :: 2]
+        counts_down = board.rules.gravity and free <= self.most_cells_to_count_down
+        while len(endings) > 1 and not (counts_down and endings[0] > _QUICK_PLIES):
+            if self._wins_within(board, winner, endings[0]):
+                return endings[0]
+            endings = endings[1:]
+        while len(endings) > 1 and self._wins_within(board, winner, endings[-2]):
+            endings = endings[:-1]
+        return endings[-1]
 
     def _wins_within(self, board: Board, player: Player, plies: int) -> bool:
         if player is board.turn:
