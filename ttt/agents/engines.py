@@ -17,6 +17,7 @@ from ttt.rules import Rules
 from ttt.solver.choice import (
     engine_nodes_per_millisecond,
     engine_search_for,
+    few_cells,
     has_prover,
     in_c,
     solver_for,
@@ -36,12 +37,11 @@ class _Stages(NamedTuple):
 
 
 _PROOFS_LIKELY, _PROOFS_POSSIBLE = _Stages(0.5, 0.65, 0.9), _Stages(0.2, 0.65, 0.9)
-_SHORT_PROOFS, _NO_PROOFS = _Stages(0.05, 0.85, 0.95), _Stages(0, 0.95, 0)
+_SHORT_PROOFS, _NO_PROOFS = _Stages(0.05, 0.85, 0.95), _Stages(0, 0.96, 0)
 _CHOOSING_ALONE = 0.98
 
 _BYTES_PER_NODE, _MOST_MEMORY = 32, 64 << 20
 _ENDGAME = 9  # with no more free cells, a proof is too quick to be worth stopping
-_FEW_CELLS = 20  # with no more in play, the general search may well find a proof
 _SLICE_SECONDS = 0.005
 MOST_CERTAIN = 0.99  # of a score that is not proved, so that it is never printed as 1.00
 
@@ -236,12 +236,13 @@ class _Decision:
 
 
 def _stages_for(board: Board) -> _Stages:
-    if has_prover(board.rules):
-        return _PROOFS_LIKELY if board.rules.gravity else _PROOFS_POSSIBLE
-    if has_in_play_at_most(_FEW_CELLS, board):
+    rules = board.rules
+    if has_prover(rules):
+        return _PROOFS_LIKELY if rules.gravity else _PROOFS_POSSIBLE
+    if has_in_play_at_most(few_cells(rules), board):
         return _PROOFS_LIKELY
-    # Alpha-beta finds short proofs for itself, and Monte Carlo does not.
-    return _NO_PROOFS if is_won_by_lines(board.rules) else _SHORT_PROOFS
+    # Of the searches by estimates, only Monte Carlo in Python finds no short proofs for itself.
+    return _NO_PROOFS if is_won_by_lines(rules) or in_c("ultimate", rules) else _SHORT_PROOFS
 
 
 def new_search(rules: Rules, limits: SearchLimits) -> Any:

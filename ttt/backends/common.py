@@ -1,7 +1,7 @@
 """What both backends share with ``csrc/``."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from ttt.states import CELLS
 
@@ -39,11 +39,11 @@ LOGIT = 200  # a lower score is an estimate, in which this much stands for odds 
 MOST_FREE = 64  # cells, for an exhaustive search
 
 
-class SearchResult(NamedTuple):
-    score: int  # for the mover
-    ranking: list[int]  # the best first; a move that is left out is no better
-    line: list[int]
-    nodes: int
+class SearchResult:  # a NamedTuple would slow `import ttt`
+    def __init__(self, score: int, ranking: list[int], line: list[int], nodes: int) -> None:
+        self.score = score  # for the mover
+        self.ranking = ranking  # the best first; a move that is left out is no better
+        self.line, self.nodes = line, nodes
 
 
 # Is told the nodes and the score so far. Returns how many more nodes to search before it is asked

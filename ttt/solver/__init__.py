@@ -7,7 +7,7 @@ from ttt.rules import STANDARD
 from ttt.solver import _tables
 from ttt.solver._tables import best_moves as _best_moves
 from ttt.solver._tables import solutions as _solutions
-from ttt.solver.choice import checked_limits, has_prover, solver_for
+from ttt.solver.choice import checked_limits, few_cells, has_prover, solver_for
 from ttt.solver.results import Outcome, Solution, with_html
 from ttt.solver.results import result_for as result_for
 from ttt.solver.results import solution_from as solution_from
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Outcome", "Solution", "analyze", "best_move", "solve"]
 
-_FEW_CELLS = 16
 _NODES_ON_A_HUGE_BOARD = 50_000  # enough for a short win, and about a second's work in Python
 
 
@@ -34,7 +33,7 @@ def may_take_long(board: Board) -> bool:
         return False
     from ttt.solver.search import has_in_play_at_most
 
-    return not has_in_play_at_most(_FEW_CELLS, board)
+    return not has_in_play_at_most(few_cells(board.rules), board)
 
 
 def analyze(

@@ -30,6 +30,11 @@ def has_prover(rules: Rules) -> bool:
     return in_c("prover", rules) or in_c("connect4", rules) or serves("certifier", rules)
 
 
+def few_cells(rules: Rules) -> int:
+    """Return with how many cells in play the exact search still tells quickly how soon one wins."""
+    return 26 if in_c("ultimate", rules) else 16
+
+
 def solver_for(
     rules: Rules, check: Callable[[], None], memory: int | None = None, threads: int = 1
 ) -> "Searcher":
@@ -38,6 +43,11 @@ def solver_for(
         from ttt.solver.provers import GravitySearcher, ProofNumberSearcher
 
         return (GravitySearcher if rules.gravity else ProofNumberSearcher)(check, memory, threads)
+
+    if in_c("ultimate", rules):
+        from ttt.solver.ultimate import UltimateSearcher
+
+        return UltimateSearcher(check, memory, threads)
 
     from ttt.solver.general import GeneralSearcher, ThreatSearcher
 
@@ -53,6 +63,10 @@ def engine_search_for(rules: Rules, memory: int) -> "BoardSearch":
         from ttt.backends.c import engine
 
         return on_boards(engine.new_search(rules, memory))
+    if in_c("ultimate", rules):
+        from ttt.backends.c import ultimate
+
+        return ultimate.new_search(memory)
     return alpha_beta if is_won_by_lines(rules) else monte_carlo
 
 
@@ -60,6 +74,8 @@ def engine_nodes_per_millisecond(rules: Rules) -> int:
     """Return roughly how fast that search is, for budgets that must not depend on the clock."""
     if in_c("engine", rules):
         from ttt.backends.c.engine import NODES_PER_MILLISECOND
+    elif in_c("ultimate", rules):
+        from ttt.backends.c.ultimate import NODES_PER_MILLISECOND
     else:
         from ttt.solver.engine_searches import NODES_PER_MILLISECOND
     return NODES_PER_MILLISECOND
