@@ -105,7 +105,7 @@ class Search:
         )
 
     def simulate(self, new_node):
-        # AliasTable down each tree, as far as a move that leads to no node.
+        # Walk down each tree, as far as a move that leads to no node.
         leaves, moves = np.zeros((2, len(self.games)), int)
         games, path = self.games, []
         while len(games):
@@ -122,7 +122,7 @@ class Search:
         self.add(new_node, step, going_on)
         self.children[going_on, leaves[going_on], moves[going_on]] = new_node
 
-        # AliasTable back up. What is good for one side is as bad for the other.
+        # Walk back up. What is good for one side is as bad for the other.
         values = np.where(step.done, step.reward, -self.values[:, new_node])
         for edges in reversed(path):
             self.visits[edges] += 1

@@ -1,3 +1,5 @@
+import itertools
+import pickle
 import random
 import sys
 from fractions import Fraction
@@ -5,9 +7,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from fake_agents import BAD_POLICIES, WithPolicy, first_free
+from processes import python
 from reference import cells_of, minimax
 
-from ttt import Board, Player, agents, ai_move, audit, best_move, positions
+from ttt import Board, Player, Rules, agents, ai_move, audit, best_move, positions
 
 
 def games_against(agent, side, board=None, line=()):
@@ -110,6 +113,40 @@ def test_samples_and_what_they_assume():
     assert isinstance(varying.as_x.versus_random.win, float)
     assert "estimates" in str(varying)
     assert "once a position" in str(audit(ai_move))
+
+
+@pytest.mark.parametrize("draw", [random.random, np.random.random])
+def test_a_bot_that_draws_random_numbers_is_never_called_unbeatable(draw):
+    def agent(board):
+        is_careless = board == Board().play(4) and draw() < 1e-12
+        return 1 if is_careless else best_move(board)
+
+    result = audit(agent, side="o")
+    assert (result.sampled, result.as_o.beatable, type(result.accuracy)) == (True, None, float)
+    assert "cannot be beaten" not in str(result)
+    assert "sampled" in str(result)
+
+
+def test_an_unbeaten_bot_must_repeat_its_moves():
+    moves = itertools.cycle([0, 1])
+    result = audit(lambda b: next(moves) if b == Board().play(4) else best_move(b), side="o")
+    assert (result.sampled, result.as_o.beatable) == (True, True)
+
+
+@pytest.mark.once
+def test_printing_needs_no_solver():
+    board = Board.from_moves([0, 4, 1, 5], Rules(4, 4, 3))
+    stored = pickle.dumps(audit(lambda board: 15, boards=[board]))
+    result = python("-c", f"import pickle, sys; print(pickle.loads({stored!r}), *sys.modules)")
+    assert "It plays d4, which loses." in result.stdout
+    assert "ttt.proof" not in result.stdout.split()
+
+
+def test_a_move_that_is_not_proved_is_neither_right_nor_wrong():
+    boards = [Board.parse("XX./.O./..."), Board(Rules(8, 8, 5))]
+    result = audit(first_free, boards=boards, time_limit=0)
+    assert (result.accuracy, result.blunders) == (None, ())
+    assert "between 50.00% and 100.00%" in str(result)
 
 
 def test_the_report_shows_what_to_fix():

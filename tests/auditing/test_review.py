@@ -1,6 +1,8 @@
+import dataclasses
 import json
 import pickle
 import random
+import threading
 from itertools import pairwise
 
 import pytest
@@ -125,6 +127,42 @@ def test_under_exactly_a_small_game_is_proved_throughout():
         worth = {board.turn: 1, None: 0, board.turn.other: -1}
         proved = {cell: worth[winner] for cell, (winner, _) in plain_outcomes(board).items()}
         assert (before, after) == (max(proved.values()), proved[move])
+
+
+@pytest.mark.c_only
+@pytest.mark.parametrize("time_limit", [0.02, 0.2])
+def test_an_estimate_is_never_compared_with_a_proof(time_limit):
+    game = played([3, 3, 4, 4, 2, 2, 5], Board(Rules(6, 7, gravity=True)))
+    result = review(game, time_limit=time_limit)
+    assert all(doubt[2:4] == (None, None) for doubt in result.doubts)
+    assert result.moves[5] not in result.doubts  # every move loses by then
+
+
+def test_cancel_ends_the_search():
+    cancel = threading.Event()
+    cancel.set()
+    result = review(played([0, 1, 2], Board(Rules(8, 8, 5))), cancel=cancel)
+    assert (result.unproved, result.doubts) == (3, ())
+
+
+def test_the_account_names_the_players_marks_the_move_and_refutes_it():
+    game = played([4, 1])
+    game.tags = {"x": "Red", "o": "Blue\x1b[2J"}
+    assert str(review(game)).splitlines() == [
+        "X is Red, and O is Blue\\x1b[2J.",
+        "Not over after 2 moves. Mistakes: X 0, O 1.",
+        "",
+        "  . * .    Move 2: O plays 1.",
+        "  . X .    It turns a draw into a loss.",
+        "  . . .    Better: 0, 2, 6 or 8.",
+        "           X then wins by 0 8 3 2 5.",
+    ]
+    assert json.loads(review(game).to_json())["players"] == game.tags
+
+
+def test_reviews_with_other_scores_differ():
+    result = review(KNOWN)
+    assert result != dataclasses.replace(result, scores=())
 
 
 def test_short_accounts():

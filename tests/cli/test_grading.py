@@ -2,11 +2,16 @@
 
 import io
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 from fake_agents import first_free
+from processes import environment
 
 from ttt import Board, Game, Rules, audit, puzzles, review, simulate, tournament
+from ttt.variants import Misere
 
 
 @pytest.fixture(autouse=True)
@@ -25,6 +30,41 @@ def test_the_table_and_strict(ttt, tmp_path):
     assert (result.status, result.out.count("--")) == (1, 0)
     assert ttt("audit", "perfect", "--strict", "--puzzles", 3, "--size", "3x4").status == 0
     assert ttt("audit", "classic", "--strict").status == 1
+
+
+@pytest.mark.posix
+@pytest.mark.once
+def test_strict_outlives_its_reader():
+    reader, writer = os.pipe()
+    os.close(reader)
+    words = "-m", "ttt", "audit", "perfect", "random", "--puzzles", "5", "--strict"
+    with open(writer, "wb") as pipe:
+        result = subprocess.run([sys.executable, *words], stdout=pipe, env=environment())
+    assert result.returncode == 1
+
+
+def test_a_side_gets_all_its_puzzles_and_moves_count_as_asked(ttt):
+    assert "Positions: 20." in ttt("audit", "random", "--puzzles", 20, "--side", "o").out
+    report = ttt("audit", "classic", "--side", "o", "--count-from", 1).out
+    assert "The shortest: X 1, O 5, X 8, O 2, X 7," in report
+
+
+@pytest.mark.once
+def test_another_game(ttt, monkeypatch):
+    assert ttt("audit", "random", "--game", "misere").out == f"{audit('random', rules=Misere())}\n"
+    monkeypatch.setattr("ttt.auditing.position_sets.MOST_POSITIONS", 100)
+    refusal = ttt("audit", "random", "--game", "qubic")
+    assert (refusal.status, "add --puzzles N" in refusal.err) == (2, True)
+
+
+@pytest.mark.once
+def test_a_bot_that_is_given_up_has_no_accuracy(ttt, tmp_path):
+    source = (
+        "import os, ttt\nplay = lambda b: os._exit(1) if b.legal_moves[2:] else ttt.best_move(b)"
+    )
+    (tmp_path / "bot.py").write_text(source)
+    grade = json.loads(ttt("audit", "bot.py:play", "--move-time", 5, "--json").out)
+    assert (grade["accuracy"], grade["blunders"], grade["unasked"] > 0) == (None, [], True)
 
 
 @pytest.mark.parametrize(
@@ -90,8 +130,9 @@ def test_review(ttt, tmp_path):
         ["1.", "b3", "b2", "2.", "c1", "b1", "3.", "a2"],
         ["85324", "--count-from", 1],
     )
-    for words in (["74213"], ["7,4,2", "b1 3"], ["--file", "saved"], numbered, from_1):
+    for words in (["74213"], ["7,4,2", "b1 3"], ["--file", "saved"], numbered):
         assert ttt("review", *words).out == f"{review(game)}\n"
+    assert "Move 4: O plays 2." in ttt("review", *from_1).out
     assert ttt("review", 74213, "--json").out == f"{review(game).to_json()}\n"
     assert "--size 3x3" in ttt("review", "--file", "saved", "--size", 4).err
     larger = ttt("review", 10, "a1", "--size", "3x4", "--k", 3, "--first", "o", "--json")

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 from processes import ROOT
 
 from ttt import Board, Game, Rules, Standings, Tally, analyze, audit, review, values
+from ttt.variants import Cube, Ultimate
 
 SVG = "{http://www.w3.org/2000/svg}"
 HOSTILE = "<script>&amp;</script>"
@@ -64,6 +65,25 @@ def test_a_column_is_shown_where_its_mark_falls():
     assert numbers == {"b": 1, "c": 2, "d": 2}
 
 
+def test_a_cubes_layers_stand_side_by_side():
+    cells = list(page(Board(Cube(3))).iter(f"{SVG}rect"))
+    assert [(cells[n].get("x"), cells[n].get("y")) for n in (0, 8, 9, 26)] == [
+        ("0", "0"),
+        ("96", "96"),
+        ("168", "0"),
+        ("432", "96"),
+    ]
+
+
+def test_ultimate_shows_won_boards_and_where_to_play():
+    board = Board.from_moves([30, 10, 31, 13, 40, 39, 37, 41, 43, 50, 70, 49, 67, 48], Ultimate())
+    drawn = page(board)
+    *cells, won = fills_in(drawn)
+    assert tuple(cell for cell, fill in enumerate(cells) if fill) == board.legal_moves
+    assert labels_in(drawn) == list(map(board.move_name, board.legal_moves))
+    assert won == drawn.find(f".//{SVG}g/{SVG}circle").get("stroke")
+
+
 def test_a_reviews_scores_are_a_graph():
     (line,) = page(review(played([4, 1, 0]))).iter(f"{SVG}polyline")
     first, second, third, last = (int(point.split(",")[1]) for point in line.get("points").split())
@@ -93,7 +113,9 @@ def test_names_and_messages_stay_text():
 
     grade = audit(hostile, boards=[Board()])
     assert boards_in(grade) == [Board()]
-    for value in (grade, Standings({(HOSTILE, "other"): Tally(1, 2, 3)})):
+    game = played([4])
+    game.tags["o"] = HOSTILE
+    for value in (grade, review(game), Standings({(HOSTILE, "other"): Tally(1, 2, 3)})):
         assert HOSTILE in "".join(page(value).itertext())
 
 

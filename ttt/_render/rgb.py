@@ -21,7 +21,8 @@ def pixels(board: Board, height: int | None = None, width: int | None = None) ->
     columns, rows, corners = layout_of(board.rules)
     # A gap is a quarter or a half of a cell, and must come to an even number of pixels too.
     unit = 2 if columns == board.rules.cols else 8
-    usual_side = int(max(_USUAL_SIDE / max(rows, columns), _SMALLEST_CELL)) // unit * unit
+    longest = _USUAL_SIDE * min(board.rules.layers, 2)
+    usual_side = int(max(longest / max(rows, columns), _SMALLEST_CELL)) // unit * unit
     height = height or round(rows * usual_side)
     width = width or max(round(height * columns / rows), 1)
     side = int(np.ceil(height / rows))

@@ -14,7 +14,6 @@ from ttt._runtime.checks import require_extra as _require_extra
 
 _require_extra(__name__, "numpy", "numpy")
 
-from ttt.batch._games import games  # noqa: E402
 from ttt.batch._lookups import (  # noqa: E402
     ai_move,
     best_move,
@@ -25,7 +24,7 @@ from ttt.batch._lookups import (  # noqa: E402
     unpack,
 )
 from ttt.batch._values import value, values  # noqa: E402
-from ttt.batch.stepping import SelfPlay, Step, observe, play, symmetries  # noqa: E402
+from ttt.batch.stepping import SelfPlay, Step, games, observe, play, symmetries  # noqa: E402
 
 __all__ = [
     "SelfPlay",

@@ -52,7 +52,7 @@ def value(
         result_for(board.turn, prove(board, time_limit=deadline.remaining()).winner)
         for board in storage.boards(array)
     ]
-    return np.array(found, np.int8).reshape(array.shape)
+    return np.array(found, np.int8).reshape(storage.leading_shape(array))
 
 
 def values(
@@ -83,6 +83,8 @@ def values(
         return _values_on_3x3().take(indexes, axis=0)
     from ttt.proof.bulk import move_values
 
+    if isinstance(storage, Grids):
+        storage.require_reachable(array)
     boards = storage.boards(array)
     if executor is None:
         found = np.array(move_values(boards, deadline, threads), np.float32)

@@ -1,7 +1,7 @@
-"""Moves and observations for many games at once."""
+"""Moves, observations and whole games, for many games at once."""
 
-from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +12,11 @@ from ttt.batch.storage import read_states, storage_of
 from ttt.board import Board
 from ttt.referee import symmetries_of
 from ttt.rules import STANDARD, Rules, as_rules, has_extra
+
+if TYPE_CHECKING:
+    from ttt.agents import Agent
+
+_EMPTY = Board()
 
 
 class Step(NamedTuple):
@@ -97,6 +102,32 @@ def symmetries(
     )
 
 
+def games(
+    x: "Agent | str",
+    o: "Agent | str",
+    n: int,
+    *,
+    seed: int | None = None,
+    board: Board = _EMPTY,
+    openings: Iterable[Board] | None = None,
+) -> tuple[NDArray[np.signedinteger[Any]], NDArray[np.int8]]:
+    """Return the games that `ttt.simulate` counts for these arguments, as ``(moves, results)``.
+
+    `moves` has a row for each game, padded with -1. It is ``(n, 9)`` int8 on 3×3, and otherwise
+    int16 with a place for each free cell. `results` holds `checkwin` codes. With `openings`, game
+    ``i`` starts from ``openings[i % len(openings)]``, and its row holds the moves from there.
+    """
+    from ttt.simulation.matches import Match, record_format, starting_boards  # loads every agent
+
+    n, starts = at_least(0, n, "n"), starting_boards(board, openings)
+    match = Match(x, o, n, starts, seed)
+    width, dtype = max(map(record_format, starts[: n or 1]))
+    moves: NDArray[np.signedinteger[Any]] = np.empty((n, width), dtype)
+    results = np.empty(n, np.int8)
+    match.record(moves.reshape(-1), results)
+    return moves, results
+
+
 class SelfPlay:
     """`n` games at once, in which you move for both sides. A finished game restarts at once.
 
@@ -170,9 +201,9 @@ class SelfPlay:
     def __getstate__(self) -> dict[str, object]:
         return {
             "forfeit": self._forfeit,
-            "states": self._states.tolist(),
+            "states": self._storage.portable(self._states),
             "rules": self._storage.rules,
-            "starts": self._starts and self._starts.state.tolist(),
+            "starts": self._starts and self._storage.portable(self._starts.state),
         }
 
     def __setstate__(self, saved: dict[str, Any]) -> None:

@@ -17,6 +17,7 @@ from ttt.board import Board, cells_of, new_board, positions, x_first_state
 from ttt.player import Player
 from ttt.rules import STANDARD, Rules, as_rules, has_extra
 from ttt.solver import result_for
+from ttt.solver.choice import in_c
 from ttt.states import (
     CELLS,
     DRAW,
@@ -41,6 +42,8 @@ _INT8, _FLOAT32, _BOOL = map(np.dtype, (np.int8, np.float32, np.bool_))
 def storage_of(rules: Rules) -> "Storage":
     if serves("core", rules):
         return PACKED
+    if in_c("ultimate", rules):
+        return UltimateGrids(rules)
     return Grids(rules) if serves("grid", rules) else Storage(rules)
 
 
@@ -85,8 +88,12 @@ class Storage:
         return np.fromiter(boards, object, len(boards))  # `np.array` would unpack their cells
 
     def boards(self, states: Array, o_began: Array | None = None) -> list[Board]:
-        """Undo `states`, given which of the games O began."""
+        """Undo `states`, given which of the games O began. The states must be reachable."""
         return list(states.flat)
+
+    def portable(self, states: Array) -> list[Any]:
+        """Return what `read_states` reads back on either backend."""
+        return states.tolist() if self.exports_as_it_is else self.boards(states)
 
     def empty_boards(self, n: int) -> Array:
         return self.states([Board(self.rules)]).repeat(n, axis=0)
@@ -95,8 +102,8 @@ class Storage:
         return states.shape[: states.ndim - len(self.shape)]
 
     def checkwin(self, states: Array) -> Array:
-        codes = [board.winner or (DRAW if board.is_over else NONE) for board in states.flat]
-        return np.array(codes, np.int8).reshape(states.shape)
+        codes = [board.winner or (DRAW if board.is_over else NONE) for board in self.boards(states)]
+        return np.array(codes, np.int8).reshape(self.leading_shape(states))
 
     def play(self, states: Array, moves: Array) -> Array:
         """Return each state after its move. The two arrays have the same leading shape."""
@@ -147,13 +154,14 @@ class KernelStorage(Storage):
 
     def from_board_states(self, board_states: list[int]) -> Array:
         """Return an array of what `Board.state` gives."""
-        raise NotImplementedError
+        return _grids(board_states, self.rules)
 
     def board_state(self, *item: int) -> int:
         """Return the `Board.state` of one state's numbers, or say why they are no arrangement."""
-        raise NotImplementedError
+        return _state_of_cells(*item)
 
     def board(self, *item: int) -> Board:
+        """Return the board for one state's numbers, or say why play cannot reach it."""
         return Board.from_state(self.board_state(*item), self.rules)
 
     def exported(self, states: Array) -> Array:
@@ -165,16 +173,15 @@ class KernelStorage(Storage):
         return self.from_board_states(list(map(x_first_state, boards)))
 
     def boards(self, states: Array, o_began: Array | None = None) -> list[Board]:
-        self.require_reachable(states)
-        items = states.reshape(-1, math.prod(self.shape)).tolist()
-        boards = [new_board(self.board_state(*item), self.rules, Player.X) for item in items]
+        boards = self._x_first_boards(states)
         for game in () if o_began is None else np.flatnonzero(o_began):
             state = swap_colours(boards[game].state, self.rules.cell_count)
-            boards[game] = new_board(state, self.rules, Player.O)
+            boards[game] = new_board(state, self.rules, Player.O, boards[game].extra)
         return boards
 
-    def require_reachable(self, states: Array) -> None:
-        self.observe(states)
+    def _x_first_boards(self, states: Array) -> list[Board]:
+        items = states.reshape(-1, math.prod(self.shape)).tolist()
+        return [new_board(self.board_state(*item), self.rules, Player.X) for item in items]
 
     def answer(self, kernel: Kernel, states: Array, dtype: Any, explain: Explainer) -> Array:
         """Return a kernel's one answer for each state."""
@@ -277,14 +284,36 @@ class Grids(KernelStorage):
     def imported(self, grids: Array, *, may_be_unreachable: bool = False) -> Array:
         return _checked_grids(grids, self.rules)
 
-    def from_board_states(self, board_states: list[int]) -> Array:
-        return _grids(board_states, self.rules)
-
-    def board_state(self, *item: int) -> int:
-        return _state_of_cells(*item)
-
     def require_reachable(self, states: Array) -> None:
         self.answer(partial(mnk.checkwin, self.rules, True), states, np.int8, self.board)
+
+
+class UltimateGrids(KernelStorage):
+    """Ultimate's 81 cells and then `Board.extra`. Users cannot give these, so all are reachable."""
+
+    shape, dtype, exports_as_it_is = (82,), np.int8, False
+    checkwin = Storage.checkwin
+
+    def __init__(self, rules: Rules) -> None:
+        from ttt.backends.c import ultimate
+
+        super().__init__(rules)
+        most_boards = serves("most-boards", rules)
+        self.observe_kernel = partial(ultimate.observe, most_boards)
+        self.step_kernel = partial(ultimate.step, most_boards)
+
+    def exported(self, states: Array) -> Array:
+        return states[..., :-1].copy().reshape(*states.shape[:-1], 9, 9)
+
+    def states(self, boards: Sequence[Board], *, keep_colours: bool = False) -> Array:
+        cells = super().states(boards, keep_colours=keep_colours).reshape(-1, 81)
+        return np.column_stack([cells, np.array([board.extra for board in boards], np.int8)])
+
+    def board(self, *item: int) -> Board:
+        return new_board(packed(item[:-1]), self.rules, Player.X, item[-1])
+
+    def _x_first_boards(self, states: Array) -> list[Board]:
+        return [self.board(*item) for item in states.reshape(-1, 82).tolist()]
 
 
 PACKED = Packed()

@@ -12,6 +12,7 @@ from ttt._runtime.checks import short_repr
 from ttt.agents.protocol import Agent
 from ttt.agents.wrapper import wrap
 from ttt.backends.chosen import mnk
+from ttt.backends.fast_paths import serves
 from ttt.batch.arrays import Array
 from ttt.batch.stepping import Step, View
 from ttt.batch.storage import Storage
@@ -80,7 +81,11 @@ class Opponent:
         if self._agent.is_batched:
             return np.where(asked, self._agent.actions(view.observation, view.action_mask), filler)
         moves = np.full(len(asked), filler, np.int64)
-        moves[asked] = self._drawn_moves(storage, view.state[asked], o_began[asked], draw())
+        if self._agent.builtin == "random" and not serves("grid", storage.rules):
+            totals = view.action_mask[asked].cumsum(axis=1)  # spares a `Board` for each game
+            moves[asked] = (totals > draw()[:, None] * totals[:, -1:]).argmax(axis=1)
+        else:
+            moves[asked] = self._drawn_moves(storage, view.state[asked], o_began[asked], draw())
         return moves
 
     def _drawn_moves(

@@ -66,12 +66,20 @@ class TicTacToeVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         )
         self._has_reset = False
 
+    def __getstate__(self) -> dict[str, Any]:
+        storage = storage_of(self._rules)
+        if storage.exports_as_it_is:
+            return vars(self)
+        return vars(self) | {"_states": storage.boards(self._states, self._o_began)}
+
     def __setstate__(self, saved: dict[str, Any]) -> None:
         if "_planes" not in saved or "_most_steps" not in saved:
             from ttt._runtime.upgrades import vector_env_state
 
             saved = vector_env_state(saved)
         vars(self).update(saved)
+        if isinstance(self._states, list):  # as boards, since each backend has its own layout
+            self._states = storage_of(self._rules).states(self._states)
 
     @property
     def autoreset_mode(self) -> AutoresetMode:
