@@ -1,28 +1,33 @@
-"""Draws the comparisons with other libraries."""
+"""Draws the comparisons with other libraries, as the tables of the performance page give them."""
+
+import re
 
 from matplotlib.figure import Figure
 
-LIBRARIES = ("OpenSpiel", "pgx", "PettingZoo", "easyAI", "NumPy `take`", "BitBully", "c4")
-INK = "#2a55b8"
+LIBRARIES = {"BitBully", "NumPy `take`", "OpenSpiel", "PettingZoo", "c4", "easyAI", "envpool"}
+LIBRARIES |= {"pgx", "pingv4", "spooky-connect4"}
+ROW = re.compile(r"^\| (.+) \| .+ \| (.+) \| ([\d,.]+)× \|$", re.MULTILINE)
+COLOUR = "#2a55b8"
 
 
-def draw(groups, path):
-    rows = [
-        row if name == "larger" else row._replace(work=f"{row.work}, {name}")
-        for name, group in groups.items()
-        for row in group
-        if row.baseline in LIBRARIES
-    ]
-    rows.sort(key=lambda row: row.speed)
-    labels = [f"{row.work}, beside {row.baseline}".replace("`", "") for row in rows]
+def draw(page, path):
+    """Each piece of work gets one bar, beside the fastest of the libraries that did it."""
+    closest = {}
+    for work, baseline, figure in ROW.findall(page):
+        if baseline in LIBRARIES:
+            bar = float(figure.replace(",", "")), f"{work}, beside {baseline}".replace("`", "")
+            closest[work] = min(bar, closest.get(work, bar))
+    if not closest:
+        return
+    speeds, labels = zip(*sorted(closest.values()), strict=True)
 
     figure = Figure(figsize=(10, 8), layout="constrained")
     axes = figure.subplots()
-    axes.barh(labels, [row.speed - 1 for row in rows], left=1, height=0.6, color=INK)
-    for label, row in zip(labels, rows, strict=True):
-        text = f"{row.speed:,.{(row.speed < 1) + (row.speed < 10)}f}×"
-        axes.text(max(row.speed, 1) * 1.15, label, text, va="center")
-    axes.set(xscale="log", xlim=(min(rows[0].speed, 1), rows[-1].speed * 4))
+    axes.barh(labels, [speed - 1 for speed in speeds], left=1, height=0.6, color=COLOUR)
+    for label, speed in zip(labels, speeds, strict=True):
+        text = f"{speed:,.{(speed < 1) + (speed < 10)}f}×"
+        axes.text(max(speed, 1) * 1.15, label, text, va="center")
+    axes.set(xscale="log", xlim=(min(speeds[0], 1), speeds[-1] * 4))
     axes.set_xlabel("times as fast")
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=110)

@@ -1,136 +1,148 @@
-"""The rows of the performance page. A time that was not measured is NaN."""
+"""The tables of the performance page. Each function is named after the file that times it."""
 
-from math import nan
 from typing import NamedTuple
 
+from ttt.cli._workloads import workloads
 
-class Comparison(NamedTuple):
+
+class Row(NamedTuple):
+    """Times are in seconds, and ``None`` where a contender did not run."""
+
     work: str
-    ours: float
-    baseline: str
-    theirs: float
-
-    @property
-    def speed(self):
-        return self.theirs / self.ours
+    ours: float | None
+    baseline: str = ""
+    theirs: float | None = None
 
 
 class Races(dict):
     """The best seconds an item, by race and then by contender."""
 
-    def __missing__(self, race):
-        return {}
-
     def best(self, race, contender="ttt"):
         """A contender may have run in several ways, each named by what follows its name."""
-        times = [seconds for name, seconds in self[race].items() if name.startswith(contender)]
-        return min(times, default=nan)
+        times = [time for name, time in self.get(race, {}).items() if name.startswith(contender)]
+        return min(times, default=None)
 
-    def duel(self, work, race, baseline, contender=None, ours="ttt"):
-        theirs = self.best(race, contender or baseline)
-        return Comparison(work, self.best(race, ours), baseline, theirs)
+    def row(self, work, race, baseline, contender=None, ours="ttt"):
+        return Row(work, self.best(race, ours), baseline, self.best(race, contender or baseline))
 
 
-def on_3x3(races):
-    duel, random_game = races.duel, races.best("simulate", "ttt, 2")
-    core_calls = [
-        duel("the slowest `core` call", race, "bare cffi")
-        for race in races
-        if race.startswith("core.")
-    ]
-    slowest_pair = max(races["pairs"].values(), default=nan)
+def board(races):
+    peers = "spooky-connect4", "pingv4"
     return [
-        duel("`batch.checkwin`, 2²⁰ states", "checkwin 2^20", "NumPy `take`", "table.take"),
-        duel("`batch.checkwin`, 2²⁴ states", "checkwin 2^24", "NumPy `astype`", "astype"),
-        duel("`batch.ai_move`, 2²⁰ states", "ai_move 2^20", "NumPy `take`", "table.take"),
-        *sorted(core_calls, key=lambda row: row.speed)[:1],
-        duel("random `Board` games, warm", "random games", "OpenSpiel"),
-        duel("the game tree, warm", "game tree", "OpenSpiel"),
-        duel("`import ttt`", "import", "OpenSpiel", "pyspiel"),
-        duel("the first `best_move`", "first best_move", "OpenSpiel"),
-        duel("the first `best_move`", "first best_move", "easyAI"),
-        duel("a later `best_move`", "later best_move", "a dict", "dict"),
-        duel("`audit(ai_move)`, warm", "audit ai_move", "its calls alone", "calls alone"),
-        duel("`simulate`, random games", "simulate", "pgx", ours="ttt, 2"),
-        duel("`simulate`, random games", "simulate", "one thread", "ttt, 1", ours="ttt, 2"),
-        Comparison("`simulate`, the slowest pair", slowest_pair, "random games", random_game),
-        duel("`SelfPlay.step`, 1,024 games", "step 1024", "pgx"),
-        duel("`SelfPlay.step`, 65,536 games", "step 65536", "pgx"),
-        duel("`aec_env` games", "aec", "PettingZoo", "tictactoe_v3"),
+        *(
+            races.row(f"a random game, {game}", f"random games {game}", "OpenSpiel")
+            for game in ["3×3", "4,4,4", "15,15,5", "ultimate", "Connect Four"]
+        ),
+        *(races.row("a random game, Connect Four", "random games Connect Four", p) for p in peers),
+        races.row("the whole game tree, 3×3", "game tree", "OpenSpiel"),
+        *(races.row("the tree to depth 6, Connect Four", "Connect Four tree", p) for p in peers),
+        races.row("alpha-beta to depth 7 with a dict, Connect Four", "alpha-beta", "pingv4"),
     ]
 
 
-def on_larger_boards(races):
-    duel, stepped = races.duel, ["6,6,4", "15,15,5"]
-    hard, random = (races.best(f"simulate {name} 15,15,5") for name in ("hard", "random"))
+def calls(races):
+    core_calls = [race for race in races if race.startswith("core.")]
+    rows = [
+        races.row("a `ttt.core` call, where its checks cost most", r, "bare cffi")
+        for r in core_calls
+    ]
     return [
-        *(
-            duel(f"random `Board` games, {shape}", f"random games {shape}", "OpenSpiel")
-            for shape in ["4,4,4", "15,15,5", "Connect Four"]
+        races.row("`import ttt`", "import", "OpenSpiel", "pyspiel"),
+        races.row("the first `best_move`", "first best_move", "OpenSpiel"),
+        races.row("the first `best_move`", "first best_move", "easyAI"),
+        races.row("a later `best_move`", "later best_move", "a dict", "dict"),
+        Row("the first `audit(ai_move)`", races.best("first audit")),
+        races.row("a later `audit(ai_move)`", "audit ai_move", "its calls alone", "calls alone"),
+        min(rows, key=lambda row: row.theirs / row.ours),
+    ]
+
+
+def arrays(races):
+    return [
+        races.row("`batch.checkwin`, 2²⁰ states", "checkwin 2^20", "NumPy `take`", "table.take"),
+        races.row("`batch.checkwin`, 2²⁴ states", "checkwin 2^24", "NumPy `astype`", "astype"),
+        races.row("`batch.ai_move`, 2²⁰ states", "ai_move 2^20", "NumPy `take`", "table.take"),
+        races.row("`batch.value`, 100,000 positions of 4,4,4", "value 4,4,4", "`solve`", "solve"),
+    ]
+
+
+def simulation(races):
+    def random_games(game, baseline, contender=None):
+        return races.row(f"`simulate`, {game}", f"simulate random {game}", baseline, contender)
+
+    on_3x3, on_15x15 = (races.best(f"simulate random {game}") for game in ("3×3", "15,15,5"))
+    return [
+        random_games("3×3", "pgx"),
+        random_games("3×3", "one thread", "ttt, 1"),
+        random_games("Connect Four", "pgx"),
+        random_games("7,7,5", "OpenSpiel"),
+        random_games("15,15,5", "OpenSpiel"),
+        races.row("`simulate`, ultimate, one thread", "simulate random ultimate", "OpenSpiel"),
+        Row("the slowest pair of agents, 3×3", max(races["pairs"].values()), "random", on_3x3),
+        Row(
+            "`hard` against `hard`, 15,15,5",
+            races.best("simulate hard 15,15,5"),
+            "random",
+            on_15x15,
         ),
+    ]
+
+
+def environments(races):
+    def step(game, baseline, n=1024):
+        return races.row(f"`SelfPlay.step`, {n:,} games of {game}", f"step {game} {n}", baseline)
+
+    return [
+        *(step(game, peer) for game in ("3×3", "Connect Four") for peer in ("pgx", "envpool")),
+        step("3×3", "pgx", 65_536),
+        *(step(g, base) for g in ("6,6,4", "15,15,5") for base in ("OpenSpiel", "fresh arrays")),
         *(
-            duel(f"`simulate`, random, {shape}", f"simulate random {shape}", "OpenSpiel")
-            for shape in ["7,7,5", "15,15,5"]
-        ),
-        duel("`simulate`, random, Connect Four", "simulate Connect Four", "pgx"),
-        Comparison("`simulate`, `hard`, 15,15,5", hard, "random games", random),
-        *(
-            duel(f"`SelfPlay.step`, {shape}", f"step {shape}", baseline)
-            for baseline in ("OpenSpiel", "fresh arrays")
-            for shape in stepped
-        ),
-        duel("`SelfPlay.step`, Connect Four", "step Connect Four", "pgx"),
-        *(
-            duel(f"vector environment of {n:,}, 6,6,4", f"network {n}", "bare loop", "SelfPlay")
+            races.row(
+                f"vector environment, {n:,} games of 6,6,4", f"network {n}", "bare loop", "SelfPlay"
+            )
             for n in (64, 1024)
         ),
-        duel("`batch.value`, 100,000 positions, 4,4,4", "value 4,4,4", "`solve`", "solve"),
-        duel(
-            "`prove`, 8,8,5, two threads, 2 GiB",
-            "prove 8,8,5",
-            "one thread",
-            "1 threads, 2048 MiB",
-            ours="2 threads, 2048 MiB",
-        ),
+        races.row("a whole game in `aec_env`, 3×3", "aec", "PettingZoo", "tictactoe_v3"),
     ]
 
 
-def solving_connect_four(races):
+def solving(races):
+    one, two, small = "1 threads, 2048 MiB", "2 threads, 2048 MiB", "2 threads, 256 MiB"
     return [
         *(
-            races.duel(f"`{call}`, {name}", f"{call} {name}", "BitBully")
+            races.row(f"`{call}`, Connect Four {name}", f"{call} {name}", "BitBully")
             for name in ("middle games", "openings")
             for call in ("prove", "solve")
         ),
-        races.duel("`solve`, empty board", "empty board 1", "c4"),
-        races.duel("`solve`, empty board, two threads", "empty board 2", "c4"),
+        races.row("`solve`, empty Connect Four", "empty board 1", "c4"),
+        races.row("`solve`, empty Connect Four, two threads", "empty board 2", "c4"),
+        Row("`analyze`, empty 5,5,4", races.best("analyze 5,5,4")),
+        races.row(
+            "`prove`, empty 8,8,5, two threads, 2 GiB", "prove 8,8,5", "one thread", one, two
+        ),
+        Row("`prove`, empty 8,8,5, two threads, 256 MiB", races.best("prove 8,8,5", small)),
     ]
 
 
-def timings(races):
-    """Return ``(work, seconds)`` for the work that has no baseline."""
-    best = races.best
+def commands(races):
     return [
-        ("a process's first `audit`, 3×3", best("first audit")),
-        ("`ttt audit` of 30 quick bots, 3×3", 30 * best("grading a class")),
-        ("their `ttt tournament`, 10 games a pair", best("a class's tournament")),
-        ("`ttt analyze --file`, a 3×3 row", best("file")),
-        ("`read_games`, 60 moves of SGF", best("records")),
-        ("`analyze`, the empty 5,5,4", best("analyze 5,5,4")),
-        ("1,000 `puzzles`, 6,6,4", 1000 * best("puzzles 6,6,4")),
-        ("`prove`, 8,8,5, two threads, 256 MiB", best("prove 8,8,5", "2 threads, 256 MiB")),
+        Row("`ttt audit` of 30 quick bots, 3×3", races.best("grading a class")),
+        Row("their `ttt tournament`, 10 games a pair", races.best("a class's tournament")),
+        Row("`ttt analyze --file`, for each 3×3 row", races.best("file")),
+        Row("`read_games`, for each SGF game of 60 moves", races.best("records")),
+        Row("1,000 `puzzles`, 6,6,4", races.best("puzzles 6,6,4")),
     ]
 
 
-def twins(races):
-    """Return ``(work, seconds in C, seconds in Python)`` for one workload of each kind."""
-    works = [
-        "get_player, a call",
-        "checkwin, a call",
-        "ai_move, a call",
-        "bulk checkwin, a state",
-        "random games, a game",
-        "solving 3x3, a solve",
-        "random 15x15, a game",
+def backends(races):
+    return [
+        races.row(f"{name}, a {workload.unit}", name, "Python", ours="C")
+        for name, workload in workloads().items()
+        if workload.group != "ladder"
     ]
-    return [(w, races.best(f"twin: {w}", "C"), races.best(f"twin: {w}", "Python")) for w in works]
+
+
+PARTS = {
+    part.__name__: part
+    for part in (backends, board, calls, arrays, simulation, environments, solving, commands)
+}

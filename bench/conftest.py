@@ -2,7 +2,6 @@
 
 from importlib.metadata import distributions
 
-import numpy as np
 import pytest
 
 import ttt.backends
@@ -10,7 +9,7 @@ import ttt.backends
 # They hold no benchmarks, and need Matplotlib or PyTorch.
 collect_ignore = ["chart.py", "fitting.py", "report.py", "ultimate_fitting.py"]
 
-PEERS = {"bitbully", "easyai", "jax", "numpy", "open-spiel", "pettingzoo", "pgx"}
+PEERS = "bitbully easyai envpool jax numpy open-spiel pettingzoo pgx pingv4 spooky-connect4"
 
 
 def pytest_configure(config):
@@ -18,7 +17,7 @@ def pytest_configure(config):
 
 
 def pytest_benchmark_update_machine_info(machine_info):
-    found = [one for one in distributions() if one.name.lower().replace("_", "-") in PEERS]
+    found = [one for one in distributions() if one.name.lower().replace("_", "-") in PEERS.split()]
     machine_info["peers"] = sorted({f"{one.name} {one.version}" for one in found}, key=str.lower)
 
 
@@ -43,18 +42,3 @@ def race(benchmark):
         return benchmark(work)
 
     return run
-
-
-@pytest.fixture
-def actions_in_advance():
-    """Play random moves in a `SelfPlay`, and return them with its last step."""
-
-    def play(games, steps):
-        random, step, actions = np.random.default_rng(0), games.reset(), []
-        for _ in range(steps):
-            masks = step.action_mask
-            actions.append((random.uniform(0.1, 1, masks.shape) * masks).argmax(axis=1))
-            step = games.step(actions[-1])
-        return actions, step
-
-    return play

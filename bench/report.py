@@ -2,38 +2,48 @@
 
 import argparse
 import json
-import math
 import re
 import subprocess
 import sys
 import time
 from pathlib import Path
 
-import comparisons
 from chart import draw
+from comparisons import PARTS, Races
 
 BENCH = Path(__file__).resolve().parent
 PAGE = BENCH.parent / "docs" / "performance.md"
 RESULTS = BENCH.parent / "build" / "laps"
-MOST_LAPS, MOST_SECONDS = 3, 12 * 60
+MOST_LAPS = 3
 
 
-def run_laps():
-    """Yield the file of each lap's results. No lap begins that would end too late."""
+def run_lap(part, lap):
+    """Time one part. Only its first lap has the slow benchmarks, which are marked `once`."""
+    output = RESULTS / f"{part}-{lap}.json"
+    options = ["--benchmark-quiet", "--benchmark-max-time=0.3", f"--benchmark-json={output}"]
+    options += ["-m", "not once"] if lap > 1 else []
+    command = [sys.executable, "-m", "pytest", "-q", BENCH / f"test_{part}.py", *options]
+    subprocess.run(command, check=True)
+
+
+def run_laps(parts, seconds):
+    """Run every part once, and then the quicker ones again while there is time."""
     RESULTS.mkdir(parents=True, exist_ok=True)
-    end = time.monotonic() + MOST_SECONDS
-    for lap in range(MOST_LAPS):
-        started, output = time.monotonic(), RESULTS / f"{lap + 1}.json"
-        options = ["--benchmark-quiet", "--benchmark-max-time=0.4", f"--benchmark-json={output}"]
-        options += ["-m", "not once"] if lap else []
-        subprocess.run([sys.executable, "-m", "pytest", "-q", BENCH, *options], check=True)
-        yield output
-        if 2 * time.monotonic() - started > end:
-            return
+    end, durations = time.monotonic() + seconds, {}
+    for part in parts:
+        for old in RESULTS.glob(f"{part}-*.json"):
+            old.unlink()
+        started = time.monotonic()
+        run_lap(part, 1)
+        durations[part] = time.monotonic() - started
+    for lap in range(2, MOST_LAPS + 1):
+        for part in sorted(set(parts) - {"solving"}, key=durations.get):  # all of it is `once`
+            if time.monotonic() + durations[part] < end:
+                run_lap(part, lap)
 
 
 def best_times(laps):
-    races = comparisons.Races()
+    races = Races()
     for result in (result for lap in laps for result in lap["benchmarks"]):
         facts, race = result["extra_info"], races.setdefault(result["group"], {})
         seconds = min(facts.get("inner_seconds", [result["stats"]["min"]])) / facts["items"]
@@ -55,61 +65,67 @@ def figure(number):
 
 
 def duration(seconds):
+    if seconds is None:
+        return "not run"
     units = {"s": 1, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
     unit = next((unit for unit, size in units.items() if seconds >= size), "ns")
     return f"{figure(seconds / units[unit])} {unit}"
 
 
-def measured(rows):
-    for row in rows:
-        if any(isinstance(field, float) and math.isnan(field) for field in row):
-            print("not measured, so left out:", *row)
-        else:
-            yield row
+def speed(row):
+    if row.ours and row.theirs:
+        return f"{figure(row.theirs / row.ours)}×"
+    return "not run" if row.baseline else ""
 
 
-def table(header, rows):
-    return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *rows])
+def table(part, rows):
+    if part == "backends":
+        lines = [["Work", "C", "Python", "Python / C"]]
+        lines += [[row.work, duration(row.ours), duration(row.theirs), speed(row)] for row in rows]
+    elif any(row.baseline for row in rows):
+        lines = [["Work", "ttt", "Baseline", "Speed"]]
+        lines += [[row.work, duration(row.ours), row.baseline, speed(row)] for row in rows]
+    else:
+        lines = [["Work", "Time"], *([row.work, duration(row.ours)] for row in rows)]
+    lines.insert(1, ["---"] * len(lines[0]))
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def write_page(laps):
-    races = best_times(laps)
-    groups = {
-        "3×3": list(measured(comparisons.on_3x3(races))),
-        "larger": list(measured(comparisons.on_larger_boards(races))),
-        "Connect Four": list(measured(comparisons.solving_connect_four(races))),
-    }
-    parts = {
-        name: table(
-            ["Work", "ttt", "Baseline", "Speed"],
-            [[row.work, duration(row.ours), row.baseline, f"{figure(row.speed)}×"] for row in rows],
-        )
-        for name, rows in groups.items()
-    }
-    parts["times"] = table(
-        ["Work", "Time"],
-        [[work, duration(seconds)] for work, seconds in measured(comparisons.timings(races))],
-    )
-    parts["twins"] = table(
-        ["Work", "C", "Python / C"],
-        [
-            [work, duration(c), f"{figure(python / c)}×"]
-            for work, c, python in measured(comparisons.twins(races))
-        ],
-    )
-    parts["machine"] = machine(laps[0]["machine_info"])
-    page = PAGE.read_text(encoding="utf-8")
-    page = re.sub(r"(<!-- (.+) -->\n\n)(.+\n)*", lambda found: found[1] + parts[found[2]], page)
+def write_page(parts):
+    blocks = {}
+    for part in parts:
+        laps = [json.loads(path.read_text()) for path in RESULTS.glob(f"{part}-*.json")]
+        if not laps:
+            sys.exit(f"{part} has no results in {RESULTS}")
+        blocks[part] = table(part, PARTS[part](best_times(laps)))
+        blocks["machine"] = machine(laps[0]["machine_info"])
+
+    def refreshed(found):
+        return found[1] + blocks[found[2]] if found[2] in blocks else found[0]
+
+    page = re.sub(r"(<!-- (.+) -->\n\n)(.+\n)*", refreshed, PAGE.read_text(encoding="utf-8"))
     PAGE.write_text(page, encoding="utf-8")
-    draw(groups, PAGE.with_name("speed.png"))
+    draw(page, PAGE.with_name("speed.png"))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "laps", nargs="*", type=Path, help="run nothing, and take these results from build/laps/"
+        "parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)"
     )
-    write_page([json.loads(path.read_text()) for path in parser.parse_args().laps or run_laps()])
+    parser.add_argument(
+        "--minutes", type=float, default=6, help="repeat no part past this time (default: 6)"
+    )
+    parser.add_argument(
+        "--no-run", action="store_true", help="take the results that are in build/laps/"
+    )
+    arguments = parser.parse_args()
+    parts = list(dict.fromkeys(arguments.parts or PARTS))
+    if unknown := set(parts) - set(PARTS):
+        parser.error(f"there is no part {unknown.pop()!r}; choose from {', '.join(PARTS)}")
+    if not arguments.no_run:
+        run_laps(parts, 60 * arguments.minutes)
+    write_page(parts)
 
 
 if __name__ == "__main__":

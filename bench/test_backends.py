@@ -1,15 +1,26 @@
-"""C beside its twin, on the workloads of ``ttt bench``."""
+"""C beside Python, on the workloads of ``ttt bench``."""
+
+from contextlib import closing
 
 import pytest
 
-from ttt.cli._workloads import workloads
+from ttt.cli._workloads import Worker, workloads
 
-WORKLOADS = {"C": workloads("c"), "Python": workloads("python")}
-NAMES = [workload.name.replace(" ", "_") for workload in WORKLOADS["C"]]
+NAMES = [name for name, workload in workloads().items() if workload.group != "ladder"]
 
 
-@pytest.mark.parametrize("backend", WORKLOADS)
-@pytest.mark.parametrize("place", range(len(WORKLOADS["C"])), ids=NAMES)
-def test_workload(race, place, backend):
-    name, unit, items, run = WORKLOADS[backend][place]
-    race(f"twin: {name}, a {unit}", backend, run, items=items)
+@pytest.fixture(scope="module")
+def python():
+    with closing(Worker("python")) as worker:
+        yield worker
+
+
+@pytest.mark.parametrize("name", workloads())
+def test_c(race, name):
+    race(name, "C", workloads()[name].run, items=workloads()[name].items)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_python(race, python, name):
+    times = []  # as the other process measures them, without the pipe
+    race(name, "Python", lambda: times.append(python.time(name, 0) / 1e9), inner_seconds=times)

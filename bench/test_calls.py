@@ -1,11 +1,11 @@
-"""Single questions from Python: the core, Board, perfect play and audits."""
+"""Single questions from Python: the core, perfect play and audits."""
 
 import compileall
-import random
 import subprocess
 import sys
 
 import pytest
+from games import spiel_game
 
 import ttt
 from ttt import Board, core
@@ -25,10 +25,6 @@ ARGUMENTS = {
 }
 
 
-def new_spiel_state():
-    return pytest.importorskip("pyspiel").load_game("tic_tac_toe").new_initial_state
-
-
 @pytest.mark.parametrize("contender", ["ttt", "bare cffi"])
 @pytest.mark.parametrize("name", ARGUMENTS)
 def test_core_call(race, name, contender):
@@ -37,40 +33,6 @@ def test_core_call(race, name, contender):
     scope = {"function": getattr(core if contender == "ttt" else c, name)}
     exec(f"def calls(function=function): {body}", scope)
     race(f"core.{name}", contender, scope["calls"], items=CALLS)
-
-
-@pytest.mark.parametrize("contender", ["ttt", "OpenSpiel"])
-def test_random_games(race, contender):
-    choice = random.Random(0).choice
-
-    def ours():
-        for _ in range(CALLS):
-            board = Board()
-            while moves := board.legal_moves:
-                board = board.play(choice(moves))
-
-    def theirs():
-        for _ in range(CALLS):
-            state = new_state()
-            while moves := state.legal_actions():
-                state.apply_action(choice(moves))
-
-    new_state = contender == "OpenSpiel" and new_spiel_state()
-    race("random games", contender, theirs if new_state else ours, items=CALLS)
-
-
-@pytest.mark.parametrize("contender", ["ttt", "OpenSpiel"])
-def test_game_tree(race, contender):
-    def ours(board):
-        moves = board.legal_moves
-        return sum([ours(board.play(move)) for move in moves]) if moves else 1
-
-    def theirs(state):
-        moves = state.legal_actions()
-        return sum([theirs(state.child(move)) for move in moves]) if moves else 1
-
-    walk, root = (ours, Board()) if contender == "ttt" else (theirs, new_spiel_state()())
-    assert race("game tree", contender, lambda: walk(root), rounds=5) == 255_168
 
 
 def time_in_new_process(race, name, contender, setup, statement):
@@ -97,8 +59,45 @@ def test_first_best_move(race):
 
 def test_open_spiel_alpha_beta(race):
     minimax = pytest.importorskip("open_spiel.python.algorithms.minimax")
-    game = new_spiel_state()().get_game()
+    game = spiel_game("3×3")
     race("first best_move", "OpenSpiel", lambda: minimax.alpha_beta_search(game))
+
+
+def test_first_best_move_with_easyai(race):
+    easyai = pytest.importorskip("easyAI")
+    lines = [sum(1 << cell for cell in line) for line in Board().lines]
+
+    class TicTacToe(easyai.TwoPlayerGame):
+        """On bitboards and with moves taken back, which is easyAI at its quickest."""
+
+        def __init__(self):
+            self.marks, self.current_player = {1: 0, 2: 0}, 1
+
+        def possible_moves(self):
+            taken = self.marks[1] | self.marks[2]
+            return [cell for cell in range(9) if not taken >> cell & 1]
+
+        def make_move(self, cell):
+            self.marks[self.current_player] ^= 1 << cell
+
+        unmake_move = make_move
+
+        def scoring(self):
+            theirs = self.marks[self.opponent_index]
+            return -100 if any(theirs & line == line for line in lines) else 0
+
+        def is_over(self):
+            return self.marks[1] | self.marks[2] == 0x1FF or self.scoring() < 0
+
+        def ttentry(self):
+            return self.marks[1], self.marks[2]
+
+    def solve():
+        search = easyai.Negamax(9, win_score=100, tt=easyai.TranspositionTable())
+        search(TicTacToe())
+        return search.alpha
+
+    assert race("first best_move", "easyAI", solve) == 0
 
 
 @pytest.mark.parametrize("contender", ["ttt", "dict"])
@@ -121,3 +120,7 @@ def first_free_cell(board):
 def test_audit(race, agent, contender):
     work = {"ttt": lambda: ttt.audit(agent), "calls alone": lambda: [agent(b) for b in UNFINISHED]}
     race(f"audit {agent.__name__}", contender, work[contender])
+
+
+def test_first_audit(race):
+    time_in_new_process(race, "first audit", "ttt", "import ttt", "ttt.audit(ttt.ai_move)")

@@ -20,7 +20,7 @@ from ttt.agents.builtin import SKILLS
 from ttt.backends.chosen import bulk, core, mnk
 from ttt.board import Board
 from ttt.rules import Rules
-from ttt.simulation.alias_tables import builtin_walk
+from ttt.simulation.alias_tables import builtin_table
 from ttt.solver import solve
 from ttt.states import CELLS, NONE, STATES, O, X, packed
 from ttt.variants import Misere
@@ -71,7 +71,7 @@ def _bulk(states: "array[int]") -> dict[str, Workload]:
     results, cells = array("b", bytes(_STATES)), array("b", bytes(CELLS * _STATES))
     bulk.unpack(states, cells)
     on_states, games = partial(Workload, "bulk", "state", _STATES), range(1 << 12)
-    play = partial(bulk.play_games, *builtin_walk("random", "random", Board()), 0, games)
+    play = partial(bulk.play_games, *builtin_table("random", "random", Board()), 0, games)
     return {
         "bulk checkwin": on_states(partial(bulk.checkwin, states, results)),
         "bulk unpack": on_states(partial(bulk.unpack, states, cells)),

@@ -138,7 +138,7 @@ def _choose(lookahead: Lookahead, mover: int, skill: Skill, key: int) -> int:
     for side, is_seen in ((mover, win < win_chance), (mover ^ (X | O), block < block_chance)):
         if is_seen and (moves := lookahead.winning_moves(side)):
             return moves[int(uniform * len(moves))]
-    promises = lookahead.promises(mover)
+    promises = lookahead.promises(mover, sees_every_threat=block_chance == 1)
     totals = list(accumulate(prod([float(promise)] * exponent) for promise in promises.values()))
     return list(promises)[bisect_right(totals, uniform * totals[-1])]
 

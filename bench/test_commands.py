@@ -1,4 +1,4 @@
-"""The first audit of a process, puzzles, grading a class, and files of boards and games."""
+"""Puzzles, grading a class, and files of boards and games."""
 
 import compileall
 import subprocess
@@ -9,12 +9,6 @@ import pytest
 
 import ttt
 
-FIRST_AUDIT = """
-import time, ttt
-start = time.perf_counter()
-ttt.audit(ttt.ai_move)
-print(time.perf_counter() - start)
-"""
 BOT = "def play(rows):\n    return sum(rows, []).index(0)\n"
 
 
@@ -27,20 +21,12 @@ def python(*arguments, cwd):
     return subprocess.run([sys.executable, *arguments], cwd=cwd, capture_output=True, check=True)
 
 
-def test_first_audit(race, tmp_path):
-    times = []
-
-    def work():
-        times.append(float(python("-c", FIRST_AUDIT, cwd=tmp_path).stdout))
-
-    race("first audit", "ttt", work, rounds=15, inner_seconds=times)
-
-
+@pytest.mark.once
 def test_puzzles(race):
     def work():
         return ttt.puzzles(ttt.Rules(6, 6, 4), 1000, seed=0)
 
-    race("puzzles 6,6,4", "ttt", work, items=1000, rounds=1)
+    race("puzzles 6,6,4", "ttt", work, rounds=1)
 
 
 @pytest.fixture
@@ -50,15 +36,17 @@ def homework(tmp_path):
     return tmp_path
 
 
+@pytest.mark.once
 def test_class(race, homework):
     def work():
         words = "audit", "*.py:play", "--marks", "0,1,2", "--move-time", "1"
         rows = python("-m", "ttt", *words, cwd=homework).stdout.splitlines()[1:]
         assert [row.split()[-1] for row in rows] == [b"0"] * 30  # none has an error
 
-    race("grading a class", "ttt", work, items=30, rounds=1)
+    race("grading a class", "ttt", work, rounds=1)
 
 
+@pytest.mark.once
 def test_class_tournament(race, homework):
     def work():  # a forfeit would fail the command
         words = "tournament", "*.py:play", "--marks", "0,1,2", "--games", "10"

@@ -1,4 +1,7 @@
-"""Solving Connect Four with no book, beside BitBully and c4 where those are installed."""
+"""Solving Connect Four with no book, beside BitBully and c4, and two empty m,n,k boards.
+
+`proofs.py` times every size.
+"""
 
 import shutil
 import subprocess
@@ -7,7 +10,7 @@ from random import Random
 
 import pytest
 
-from ttt import Board, Player, Rules, prove, solve
+from ttt import Board, Player, Rules, analyze, prove, solve
 
 pytestmark = pytest.mark.once
 
@@ -84,3 +87,15 @@ def test_the_empty_board_with_c4(race, threads):
     assert b"first player will win on move #41" in race(
         f"empty board {threads}", "c4", work, rounds=1
     )
+
+
+@pytest.mark.parametrize(("threads", "mib"), [(1, 2048), (2, 2048), (2, 256)])
+def test_prove(race, threads, mib):
+    def work():
+        return prove(Board(Rules(8, 8, 5)), threads=threads, memory=mib << 20)
+
+    assert race("prove 8,8,5", f"{threads} threads, {mib} MiB", work, rounds=1).winner is None
+
+
+def test_analyze(race):
+    race("analyze 5,5,4", "ttt", lambda: analyze(Board(Rules(5, 5, 4))), rounds=3)
