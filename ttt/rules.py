@@ -56,7 +56,6 @@ class Rules(metaclass=_Interned):
     __slots__ = {
         "_arguments": None,
         "_call": None,
-        "_hash": None,
         "cell_count": "The number of cells.",
         "cols": "The number of columns.",
         "exactly": "Whether a run longer than `k` fails to win.",
@@ -68,7 +67,6 @@ class Rules(metaclass=_Interned):
 
     _arguments: dict[str, Any]  # by name, with the defaults
     _call: tuple[tuple[Any, ...], dict[str, Any]]  # as they were given
-    _hash: int
 
     layers: int = 1
     """The rows form so many layers, which are drawn side by side."""
@@ -147,15 +145,12 @@ class Rules(metaclass=_Interned):
                 break
 
     def __setattr__(self, name: str, value: object) -> None:
-        if hasattr(self, "_hash") and (name in Rules.__slots__ or name in self._arguments):
+        if hasattr(self, "_call") and (name in Rules.__slots__ or name in self._arguments):
             raise AttributeError(f"{type(self).__name__} is immutable")
         object.__setattr__(self, name, value)
 
     def __delattr__(self, name: str) -> None:
         raise AttributeError(f"{type(self).__name__} is immutable")
-
-    def __hash__(self) -> int:
-        return self._hash
 
     def __reduce__(self) -> tuple[object, ...]:
         args, kwargs = self._call
@@ -203,7 +198,6 @@ def _intern(rules: Rules, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Rule
     if key not in _interned:
         _check_size(rules)
         rules._arguments, rules._call = arguments, (args, kwargs)
-        rules._hash = hash((rules.rows, rules.cols, rules.k)) ^ rules.gravity ^ 2 * rules.exactly
     return _interned.setdefault(key, rules)
 
 

@@ -13,16 +13,13 @@
 #include "ultimate/ultimate.h"
 
 #ifndef EXPLORATION
-#define EXPLORATION 0.35f
+#define EXPLORATION 0.15f
 #endif
 #ifndef FIRST_VISIT
 #define FIRST_VISIT 1.0f
 #endif
 #ifndef CONFIDENCE
-#define CONFIDENCE 0.02f
-#endif
-#ifndef AVERAGE
-#define AVERAGE 0.0f
+#define CONFIDENCE 0.04f
 #endif
 
 enum { WIN = 1000 };        /* less the plies that are left. An estimate lies between -1 and 1 */
@@ -32,7 +29,6 @@ enum { FEWEST_NODES = 1024 };
 /* A node's value is for the player who made its move. Its children lie side by side. */
 typedef struct {
     float value;
-    float mean;
     uint32_t visits, first_child;
     uint8_t children, move;
     bool is_proved;
@@ -135,7 +131,7 @@ static void expand(ttt_ultimate_engine *engine, Node *node, const Position *posi
         if (result == X_WON || result == O_WON) {
             child.value = (int)result == 1 + position->side ? WIN : -WIN;
         } else if (result == IN_PLAY && (!closes || could_win(&after, 0) || could_win(&after, 1))) {
-            child.mean = child.value = squash((float)estimates[i] / (HIDDEN_UNIT * OUTPUT_UNIT));
+            child.value = squash((float)estimates[i] / (HIDDEN_UNIT * OUTPUT_UNIT));
             child.is_proved = false;
         }
         engine->nodes[engine->used++] = child;
@@ -147,7 +143,7 @@ static Node *select_child(Node *children, const Node *parent) {
     Node *best = NULL;
 
     for (Node *child = children; child < children + parent->children; child++) {
-        float priority = child->value + AVERAGE * (child->mean - child->value) + bonus / sqrtf((float)child->visits + FIRST_VISIT);
+        float priority = child->value + bonus / sqrtf((float)child->visits + FIRST_VISIT);
 
         if (!child->is_proved && priority > best_priority)
             best = child, best_priority = priority;
@@ -173,7 +169,6 @@ static int run_round(ttt_ultimate_engine *engine) {
     Node *path[GRID_CELLS + 1], *node = engine->nodes;
     Position position = engine->root;
     int depth = 0;
-    float leaf = 0;
 
     for (; node->children; play_move(&position, node->move)) {
         path[depth++] = node;
@@ -181,11 +176,8 @@ static int run_round(ttt_ultimate_engine *engine) {
     }
     expand(engine, node, &position);
     path[depth] = node;
-    for (int i = depth; i >= 0; i--) {
+    for (int i = depth; i >= 0; i--)
         back_up(path[i], engine->nodes + path[i]->first_child);
-        leaf = i == depth ? fmaxf(-1, fminf(1, node->value)) : -leaf;
-        path[i]->mean += (leaf - path[i]->mean) / ((float)path[i]->visits + 1);
-    }
     return node->children;
 }
 
@@ -240,7 +232,7 @@ static void shuffle_children(ttt_ultimate_engine *engine, uint64_t seed) {
     }
 }
 
-bool ttt_ultimate_search(ttt_ultimate_engine *engine, const ttt_ultimate_board *board,
+void ttt_ultimate_search(ttt_ultimate_engine *engine, const ttt_ultimate_board *board,
                          uint64_t seed, ttt_node_callback *callback, void *context,
                          ttt_search_result *result) {
     Position position =
@@ -266,5 +258,4 @@ bool ttt_ultimate_search(ttt_ultimate_engine *engine, const ttt_ultimate_board *
         result->nodes += (uint64_t)run_round(engine);
     }
     report(engine, result);
-    return engine->nodes->is_proved;
 }

@@ -49,8 +49,8 @@ typedef struct ttt_ultimate_engine ttt_ultimate_engine;
 ttt_ultimate_engine *ttt_ultimate_engine_new(size_t memory, bool avx2);
 void ttt_ultimate_engine_free(ttt_ultimate_engine *engine);
 
-/* As ttt_engine_search. Returns whether the score is proved, which a draw's may be too. */
-bool ttt_ultimate_search(ttt_ultimate_engine *engine, const ttt_ultimate_board *board,
+/* As ttt_engine_search. It stops early once the result is proved. */
+void ttt_ultimate_search(ttt_ultimate_engine *engine, const ttt_ultimate_board *board,
                          uint64_t seed, ttt_node_callback *callback, void *context,
                          ttt_search_result *result);
 

@@ -28,7 +28,6 @@ def test_rules_are_shared_values():
     assert repr(CONNECT_FOUR) == "Rules(6, 7, 4, gravity=True)"
     assert repr(GOMOKU) == "Rules(15, 15, 5, exactly=True)"
     assert len({Rules(3, 3), Rules(gravity=True), Rules(exactly=True), Rules(gravity=False)}) == 3
-    assert hash(Rules(6, 7, 4)) == hash((6, 7, 4))
     assert [Rules(*size, gravity=True).k for size in [(3, 9), (4, 4), (7, 8)]] == [3, 4, 4]
     for rules in CONNECT_FOUR, GOMOKU:
         assert pickle.loads(pickle.dumps(rules)) is copy.deepcopy(rules) is rules

@@ -2,7 +2,6 @@
 
 import sys
 from importlib import import_module
-from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 # Each module that an old pickle names, and the package that has its classes and functions today.
@@ -19,10 +18,14 @@ _MOVED = {
 class _MovedModules:
     """An import hook. Python asks it last, so it answers only for a module that is gone."""
 
-    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name in _MOVED else None  # type: ignore[arg-type]
+    def find_spec(self, name: str, *_: object) -> object:
+        if name not in _MOVED:
+            return None
+        from importlib.machinery import ModuleSpec  # keeps `import ttt` quick
 
-    def create_module(self, spec: ModuleSpec) -> None:
+        return ModuleSpec(name, self)  # type: ignore[arg-type]
+
+    def create_module(self, spec: object) -> None:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
@@ -31,4 +34,4 @@ class _MovedModules:
 
 
 def install() -> None:
-    sys.meta_path.append(_MovedModules())
+    sys.meta_path.append(_MovedModules())  # type: ignore[arg-type]

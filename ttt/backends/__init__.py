@@ -20,6 +20,7 @@ def _choose() -> str:
         return "python"
     try:
         import_module("ttt.backends.c")
+        import_module("ttt.backends.c.native_board")
     except ImportError as error:
         reason = f"ttt's C extension did not load ({error})"
         if wanted == "c":

@@ -9,14 +9,11 @@ from typing import TYPE_CHECKING
 
 from ttt.backends import active
 
-__all__ = ["bulk", "certifier", "connect4", "core", "engine", "mnk", "prover"]
+__all__ = ["bulk", "core", "mnk", "prover"]
 
 if TYPE_CHECKING:
     import ttt.backends.python as core
     import ttt.backends.python._bulk as bulk
-    import ttt.backends.python._certifier as certifier
-    import ttt.backends.python._connect4 as connect4
-    import ttt.backends.python._engine as engine
     import ttt.backends.python._mnk as mnk
     import ttt.backends.python._prover as prover
 else:

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 from ttt.rules import STANDARD, Rules, refusal, require_plain
 
 FastPath: TypeAlias = Literal[
-    "core", "grid", "prover", "certifier", "connect4", "engine", "ultimate", "most-boards"
+    "core", "board", "grid", "prover", "certifier", "connect4", "engine", "ultimate", "most-boards"
 ]
 
 MOST_SOLVABLE_CELLS = 64  # the prover holds a board in one machine word
@@ -29,6 +29,7 @@ def _columns_fit(rules: Rules) -> bool:
 _FAST_PATHS: dict[str, dict[FastPath, Callable[[Rules], bool]]] = {
     "ttt.rules.Rules": {
         "core": lambda rules: rules is STANDARD,
+        "board": lambda _: True,
         "grid": _columns_fit,
         "prover": _is_small_and_plain,
         "certifier": _is_small_and_plain,
