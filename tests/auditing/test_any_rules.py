@@ -79,9 +79,9 @@ def test_a_large_game_is_audited_on_given_boards_only():
     with pytest.raises(ValueError, match=r"more than 100,000 positions.*ttt\.puzzles"):
         audit("random", rules=Cube(4))
     games = (random_game(Ultimate(), seed) for seed in range(99))
-    boards = [game.boards[-3] for game in islice(filter(lambda g: g.board.is_draw, games), 6)]
-    board, grade = boards[0], audit(first_free, rules=Ultimate(), boards=boards)
-    wrong = [b for b in boards if plain_values(b)[first_free(b)] < plain_value(b)]
+    boards = [game.boards[-5] for game in islice(filter(lambda g: g.board.is_draw, games), 8)]
+    board, grade = boards[0], audit("random", rules=Ultimate(), boards=boards)
+    wrong = [b for b in boards if min(plain_values(b).values()) < plain_value(b)]
     assert [blunder.board for blunder in grade.blunders] == wrong != []
     with pytest.raises(ValueError, match="the rules given are Misere"):
         audit("random", rules=Misere(), boards=[board])
