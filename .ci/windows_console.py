@@ -43,7 +43,7 @@ def test_a_whole_game_with_its_review_and_its_save(tmp_path):
         terminal.send("72386")
         terminal.sees("You win!", "█")
         terminal.send("vj")
-        terminal.sees("turns a draw into a loss")
+        terminal.sees("It turns a draw into a loss")
         terminal.send("q")
         assert terminal.exit_code() == 0
     assert "[7, 4, 2, 1, 3, 0, 8, 5, 6]" in (tmp_path / "game.json").read_text()

@@ -102,12 +102,12 @@ class Terminal:
 
         self.until(shown)
 
-    def exit_code(self):
-        """Wait for the end, which must leave the terminal's modes as they were and say nothing."""
+    def exit_code(self, errors=b""):
+        """Wait for the end, which must restore the terminal's modes, and say `errors`."""
         self.until(lambda: self.process.poll() is not None)
         while self._read(0):
             pass
-        assert self.process.stderr.read() == b""
+        assert self.process.stderr.read() == errors
         if self._master is not None:
             assert termios.tcgetattr(self._master) == self._first_modes
         return self.process.returncode

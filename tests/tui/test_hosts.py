@@ -6,6 +6,8 @@ import pytest
 from processes import ROOT
 from terminal import Terminal, centre, painted
 
+pytestmark = pytest.mark.once
+
 PAGE = (ROOT / "docs" / "playing.md").read_text(encoding="utf-8")
 PROGRAMS = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
@@ -23,37 +25,17 @@ def main(screen):
     pairs = (4, 5 + GameView.COLOR_PAIRS)
     for pair in pairs:
         curses.init_pair(pair, curses.COLOR_MAGENTA, curses.COLOR_WHITE)
-    GameView(screen, first_color_pair=5).draw()
+    colors = {"x": curses.COLOR_RED, "o": 9999, "cursor": curses.COLOR_GREEN}
+    view = GameView(screen, agents={}, first_color_pair=5, colors=colors)
+    view.game.push(1)
+    view.game.push(2)
+    view.draw()
     for x, pair in enumerate(pairs):
         screen.addstr(20, 70 + x, "@", curses.color_pair(pair))
     screen.getch()
 
 curses.wrapper(main)
 """
-
-
-def test_both_views_of_the_example_take_clicks_and_keys():
-    with Terminal(ROOT / "examples" / "two_views.py") as terminal:
-
-        def answers():
-            rows = terminal.text.splitlines()
-            return [sum("AI ->" in row[left : left + 40] for row in rows) for left in (0, 40)]
-
-        def cursors():
-            return [terminal.at(2, x).bg for x in (1, 41)]
-
-        terminal.sees("4x4 against hard", "q quit")
-        terminal.click(3, 4)
-        terminal.until(lambda: answers() == [1, 0])
-        terminal.click(2, 43)
-        terminal.until(lambda: answers() == [1, 1])
-        terminal.until(lambda: cursors() == ["default", "blue"])
-        terminal.send("\tu")
-        terminal.until(lambda: answers() == [0, 1] and cursors() == ["blue", "default"])
-        terminal.resize(30, 120)
-        terminal.until(lambda: "AI ->" in "".join(terminal.row(y)[100:] for y in range(30)))
-        terminal.send("q")
-        assert terminal.exit_code() == 0
 
 
 def test_run_stays_responsive_and_returns_while_an_agent_is_stuck():
@@ -71,10 +53,11 @@ def test_run_stays_responsive_and_returns_while_an_agent_is_stuck():
         assert b"moves: (5,)" in terminal.output
 
 
-def test_a_view_keeps_to_its_own_colour_pairs():
+def test_a_view_has_the_hosts_colours_and_keeps_to_its_own_pairs():
     with Terminal("-c", OWN_COLOURS) as terminal:
         terminal.sees("@@", "q quit")
-        assert painted(terminal, "blue") == [0]
+        assert painted(terminal, "green") == [0]
+        assert [terminal.at(*centre(cell)).fg for cell in (1, 2)] == ["red", "brown"]
         assert [terminal.at(20, x).fg for x in (70, 71)] == ["magenta"] * 2
 
 
@@ -85,5 +68,20 @@ def test_the_programs_on_the_docs_page(number):
         terminal.sees("Your move")
         terminal.send("4")
         terminal.sees("AI -> ")
+        terminal.send("q")
+        assert terminal.exit_code() == 0
+
+
+def test_the_arcade():
+    with Terminal(ROOT / "examples" / "arcade.py") as terminal:
+        terminal.sees("ARCADE", "z undo", without=["r restart"])
+        terminal.click(*centre(4))
+        terminal.sees("X played b2", "O played")
+        terminal.send("012345678")
+        terminal.sees("Space plays on.", without=["Won 0, lost 0, drawn 0"])
+        terminal.send("\t4")
+        terminal.sees("X played d", "O played", without=["b2"])
+        terminal.resize(30, 120)
+        terminal.until(lambda: "ARCADE" in terminal.row(0)[96:])
         terminal.send("q")
         assert terminal.exit_code() == 0

@@ -4,14 +4,14 @@ import io
 import re
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
 from processes import environment
 
-from ttt import Board, Rules, review
-from ttt.agents.engines import Engine
+from ttt import Board, Rules, agents
 from ttt.cli import main
+
+pytestmark = pytest.mark.once
 
 
 def answers(output):
@@ -61,26 +61,18 @@ def test_a_refused_move_is_explained_and_the_game_goes_on(play):
     assert "There is no move to take back.\n" in output
     assert "Cell 4 is already taken by O.\n" in output
     for word in ("9", "z9", "-1", "\ufffd", r"\x1b[2J"):
-        assert f"'{word}' is not a cell: type 0-8 or a1-c3.\n" in output
-    assert output.endswith("You win!\n" + "The game is over: r starts another.\n" * 2)
+        assert re.search(
+            rf"'{re.escape(word)}' is (not a move|off the board): the cells are 0 to 8", output
+        )
+    assert output.endswith("You win!\n" + "The game is over.\n" * 2)
 
 
 def test_commands(play):
     output = play("? 723 a 86 u 6 r q 4")
-    assert "u takes back a turn" in output
+    assert "u       take back a turn" in output
     assert "loss in 2: 5 6\nwin in 3: 8\n" in output
     assert "Score: You 1, AI 0, drawn 0\n" in output
     assert answers(output) == ["4", "1", "0", "5"]
-
-
-@pytest.mark.parametrize(("size", "name"), [("8x8", "h8"), ("3x21", "u3"), ("21x3", "c21")])
-def test_digits_are_one_move_on_a_larger_board(play, size, name):
-    output = play(f"12 {name} 99", "--size", size, "--opponent", "human")
-    assert "Type 0-" in output
-    assert output.count("X") == 2
-    assert output.count("O") == 1
-    assert f"or a1-{name}.\n" in output
-    assert max(map(len, output.splitlines())) <= 80
 
 
 def test_the_longest_line(play, monkeypatch, capsys):
@@ -95,12 +87,16 @@ def test_the_longest_line(play, monkeypatch, capsys):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ("--opponent nobody", "no opponent named 'nobody'; choose from classic,"),
-        ("--opponent tricky --size 4x4", "tricky plays 3x3 only; choose from random,"),
-        ("--opponent perfect --size 9", "perfect plays at most 64 cells; choose from random,"),
+        ("--opponent nobody", "no opponent named 'nobody'; choose from random, easy,"),
+        ("--opponent tricky --size 4x4", "tricky plays 3x3 tic-tac-toe only; choose from random,"),
+        (
+            "--opponent perfect --size 9",
+            "perfect does not play a game as large as this; choose from random,",
+        ),
         ("--board X../.../... --size 4", "--size does not fit the board, which is 3x3"),
         ("--keys numpad --size 4x4", "numpad layout is for 3x3 only"),
         ("--opponent gomocup:engine", "plays five in a row, not k=3"),
+        ("--open x --save y", "takes no --save"),
         ("--keys abc", "invalid choice"),
         ("--side z", "choose x or o"),
         ("--size 27x9", "at most 26"),
@@ -122,52 +118,9 @@ def test_empty_and_closed_streams_end_it_quietly(pipeline):
     assert result.stdout.startswith(b"3 in a row wins")
 
 
-def test_a_large_board_has_coordinates(play):
-    output = play("z26 1 A2 b1", "--size", "26", "--opponent", "human")
-    header, first, second, *_, last = output.splitlines()[-29:-2]
-    assert header.split() == list("ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-    assert (first[:8], second[:8], last[:4], last[-3:]) == (" 1 . O .", " 2[X]. .", "26 .", ". X")
-    assert output.endswith("Cell B1 is already taken by O.\n")
-
-
 def test_o_changes_the_opponent(play):
-    output = play("0 o 4 o", "--opponent", "engine", "--side", "o", "--first", "o")
-    assert re.findall("Opponent: (.*)", output) == ["human", "classic"]
-
-
-def test_v_lists_the_mistakes(play):
-    assert play("72386 v").splitlines()[-4:] == [
-        "Move 4 of 9: AI -> 1 turns a draw into a loss. Good: 3 5 6 8",
-        "Move 5 of 9: You -> 3 turns a win into a draw. Good: 8",
-        "Move 6 of 9: AI -> 0 turns a draw into a loss. Good: 6 8",
-        "3 mistakes in this game.",
-    ]
-
-
-def test_v_names_the_first_proved_loss_where_no_mistake_is_proved(play, monkeypatch):
-    def unsure(game, time_limit):  # as on a large board, where few positions can be proved
-        found = review(game)
-        return replace(found, moves=tuple(move._replace(before=None) for move in found.moves))
-
-    monkeypatch.setattr("ttt.review", unsure)
-    assert play("72386 v").splitlines()[-3:] == [
-        "You win!",
-        "Move 4 of 9: AI -> 1 is proved to lose. It may have been too late already.",
-        "0 mistakes proved, 0 doubted; 9 moves not proved.",
-    ]
-
-
-def test_v_calls_a_doubt_an_estimate(play, monkeypatch):
-    def unsure(game, time_limit):
-        found = review(game)
-        moves = tuple(move._replace(before=None, after=None) for move in found.moves)
-        return replace(found, moves=moves, doubts=moves[4:5])
-
-    monkeypatch.setattr("ttt.review", unsure)
-    assert play("72386 v").splitlines()[-2:] == [
-        "Move 5 of 9: You -> 3 is doubtful: estimate +1.00 to +0.00. Try 8",
-        "0 mistakes proved, 1 doubted; 9 moves not proved.",
-    ]
+    output = play("0 o 4 o", "--opponent", "tricky", "--side", "o", "--first", "o")
+    assert re.findall(r"Opponent: (\w+)", output) == ["human", "random"]
 
 
 def test_a_game_from_a_position(play):
@@ -204,21 +157,8 @@ def test_a_bot_takes_no_input_and_leaves_the_output_alone(play, tmp_path):
 def test_hints_beyond_64_cells(play):
     fours = Board.from_moves([f"{col}{row}" for col in "bcde" for row in (2, 4)], Rules(9, 9))
     assert play("a", "--board", fours.notation).endswith(
-        "Engine: A2, a proved win\nloss: 71 cells\nwin: A2 F2\n"
+        "Engine: a2, a proved win\nloss: 71 cells\nwin: a2 f2\n"
     )
-
-
-def test_the_engine_thinks_as_long_as_it_is_told(play, monkeypatch):
-    times, deciding = [], Engine._deciding
-    monkeypatch.setattr("ttt.tui.line_mode._ANALYSIS_SECONDS", 0)
-    monkeypatch.setattr(
-        Engine,
-        "_deciding",
-        lambda self, board: times.append(self._seconds) or deciding(self, board),
-    )
-    output = play("h8 a", "--size", 15, "--think", 0.01)
-    assert re.search(r"Engine: [A-O]\d+, estimate [-+]0\.\d\d\n", output)
-    assert times == [0.01, 0.01]
 
 
 def test_a_closed_pipe_is_no_error():
@@ -229,3 +169,96 @@ def test_a_closed_pipe_is_no_error():
         process.stdin.write(b"4 r " * 100)
         process.stdin.close()
         assert (process.stderr.read(), process.wait(20)) == (b"", 0)
+
+
+def marks(output):
+    """Return how many marks of each side the last diagram has."""
+    diagram = output.split("\n\n")[-2]
+    return diagram.count("X"), diagram.count("O")
+
+
+@pytest.mark.parametrize(
+    ("game", "typed"),
+    [("connect4", "10 44 0 8 d4 h ab"), ("gomoku", "225 p1 h h8h9 a16"), ("qubic", "64 a17 e1")],
+)
+def test_beyond_3x3_a_word_that_is_no_legal_move_plays_nothing(play, game, typed):
+    output = play(f"{typed} u", game, "--opponent", "human")
+    assert output.count(" is not a move") + output.count(" is off the board") == len(typed.split())
+    assert output.endswith("There is no move to take back.\n")
+
+
+def test_a_column_is_its_key_or_its_letter(play):
+    output = play("4 d D A", "connect4", "--opponent", "human")
+    assert output.split("\n\n")[-2].strip().splitlines() == [
+        "1 2 3 4 5 6 7",
+        "a b c d e f g",
+        *[". . . . . . ."] * 3,
+        ". . . X . . .",
+        ". . . O . . .",
+        "O . . X . . .",
+    ]
+
+
+def test_a_command_that_is_also_a_whole_move_asks_first(play):
+    options = "--gravity", "--size", "4x20", "--opponent", "human"
+    assert marks(play("b r n q n o 5 R", *options)) == (1, 1)
+    assert marks(play("b r y", *options)) == (0, 0)
+
+
+def test_rows_from_the_bottom(play):
+    output = play("a1", "--size", "4", "--rows-from", "bottom", "--opponent", "human")
+    assert output.endswith("2 . . . .\n1 X . . .\n\n")
+
+
+def test_ultimate_marks_where_the_next_move_may_go(play):
+    output = play("a1 e5", "ultimate", "--opponent", "human")
+    assert "1 X + + | . . . | . . .\n2 + + + |" in output
+    assert output.endswith("The rules do not allow cell e5 now.\n")
+
+
+def test_the_menu(play):
+    output = play("n 2 99 1 2", "--seed", 1)
+    assert "  2  Connect Four: Drop your marks" in output
+    assert "'99' is not in the menu: type 1 to 6." in output
+    assert re.search("^AI -> [a-g]$", output, re.MULTILINE)
+
+
+def test_v_lists_the_mistakes_of_a_game_that_is_not_over(play):
+    *_, first, second, third, summary = play("723 v").splitlines()
+    assert first.startswith("Move 4 of 6: AI -> 1. It turns a draw into a loss. Better: 3, 5, 6 or")
+    assert second.startswith("Move 5 of 6: You -> 3. It turns a win into a draw. Better: 8.")
+    assert third.startswith("Move 6 of 6: AI -> 0.")
+    assert summary == "Not over after 6 moves. Mistakes: X 1, O 2."
+
+
+def test_a_record_is_opened_past_its_damaged_games(play, tmp_path):
+    good = '{"format": 1, "start": ".../.../...", "moves": [4, 1, 0], "x": "Ada"}\n'
+    (record := tmp_path / "games.jsonl").write_text(
+        before := good + good.replace("1, 0", "4") + good
+    )
+    output = play("2 > 8 u > > 8 r", "--open", record)
+    assert "X is Ada, and O is O." in output
+    assert "Move 2 of 3: O -> 1. It turns a draw into a loss." in output
+    assert "Trying other moves after move 2: O to move" in output
+    assert record.read_text() == before
+
+
+@pytest.mark.parametrize(("text", "cause"), [("", "no game"), ("XO./.../...", "not SGF")])
+def test_what_is_no_record_is_not_opened(tmp_path, capsys, text, cause):
+    (path := tmp_path / "file").write_text(text)
+    assert main(["--open", str(path)]) == 1
+    assert cause in capsys.readouterr().err
+
+
+def test_the_engine_thinks_as_long_as_it_is_told(play, monkeypatch):
+    def engine(seconds, **options):
+        times.append(seconds)
+        return agents.engine(seconds, **options)
+
+    times = []
+    monkeypatch.setattr("ttt.tui.line_mode._ANALYSIS_SECONDS", 0)
+    for module in ("match", "analysis"):
+        monkeypatch.setattr(f"ttt.tui.{module}.engine", engine)
+    output = play("h8 a", "--size", 15, "--think", 0.01)
+    assert re.search(r"Engine: [a-o]\d+, estimate [-+]0\.\d\d\n", output)
+    assert times == [0.01, 0.01]

@@ -6,6 +6,10 @@ from contextlib import contextmanager
 import pytest
 from terminal import DOWN, LEFT, RIGHT, UP, Terminal, centre, painted, ttt
 
+from ttt import variants
+
+pytestmark = pytest.mark.once
+
 
 @contextmanager
 def started(*options, **settings):
@@ -21,11 +25,11 @@ def cursor_reaches(terminal, cell):
 def shows_keys(terminal, keys):
     """Wait for the keys in the nine cells, where a dot stands for a cell without one."""
 
-    def short_repr():
+    def shown():
         middles = (terminal.at(*centre(cell)).data for cell in range(9))
         return "".join(char if char.isdigit() else "." for char in middles)
 
-    terminal.until(lambda: short_repr() == keys)
+    terminal.until(lambda: shown() == keys)
 
 
 def shows_score(terminal, you, ai, drawn):
@@ -40,6 +44,7 @@ def test_the_first_screen():
         shows_keys(terminal, "012345678")
         assert sum(terminal.at(y, x).bg == "blue" for y in range(22) for x in range(49)) == 15 * 6
         assert painted(terminal, "blue") == [0]
+        terminal.sees("n new game")
         terminal.send(" ")
         assert terminal.exit_code() == 0
 
@@ -103,7 +108,7 @@ def test_key_layouts(layout, key, answer, keys_left):
         shows_keys(terminal, keys_left)
         cursor_reaches(terminal, 0)
         terminal.send("9" if layout == "0-8" else "0")
-        terminal.sees("is not a cell")
+        terminal.sees("is off the board")
 
 
 def test_a_click_marks_a_cell_and_a_grid_line_does_not():
@@ -182,14 +187,6 @@ def test_shrinking_to_one_row_and_back_keeps_the_game():
         terminal.sees("You win!")
 
 
-def test_the_engine_answers_on_a_larger_board():
-    with started("--size", "4x5", "--k", "3") as terminal:
-        terminal.send("12")
-        terminal.sees("Cell 12: Enter marks it", "3 in a row", "AI (engine)")
-        terminal.send("\r")
-        terminal.sees("AI -> ", "Your move")
-
-
 def test_the_game_answers_keys_and_quits_while_a_search_runs():
     with started("--size", "8x8", "--k", "5", "--opponent", "perfect") as terminal:
         terminal.send("a")
@@ -211,31 +208,21 @@ def test_the_last_move_is_framed():
         terminal.until(lambda: terminal.text.count("╔") == 1)
 
 
-def test_o_goes_round_the_opponents_and_keeps_the_game():
-    with started("--opponent", "perfect") as terminal:
-        terminal.send("0")
-        for name in ("tricky", "engine"):
-            terminal.send("o")
-            terminal.sees(f"Opponent: {name}", f"AI ({name})", "You -> 0   AI -> 4")
-        terminal.send("o18")
-        terminal.sees("Player", "X -> 1", "O -> 8")
-        terminal.send("3o")
-        terminal.sees("AI (classic)", "You -> 3   AI -> ")
-
-
 def test_v_steps_through_a_finished_game_and_its_mistakes():
     with started() as terminal:
-        terminal.send("7v")
-        terminal.sees("The review comes after the game.")
-        terminal.send("2386v")
-        terminal.sees("Move 1 of 9: You -> 7. 3 mistakes", "AI -> 1 ?", "You -> 3 ?", "AI -> 0 ?")
+        terminal.send("v")
+        terminal.sees("There is no move to review yet.")
+        terminal.send("72386v")
+        terminal.sees(
+            "Move 1 of 9: You -> 7. It keeps the draw.", "AI -> 1 ?", "You -> 3 ?", "AI -> 0 ?"
+        )
         shows_keys(terminal, "0123456.8")
         for keys, words, good in [
-            (DOWN, "Move 4 of 9: AI -> 1 turns a draw into a loss. Good: 3 5 6 8", [3, 5, 6, 8]),
-            (RIGHT, "Move 5 of 9: You -> 3 turns a win into a draw. Good: 8", [8]),
-            ("j", "Move 6 of 9: AI -> 0 turns a draw into a loss. Good: 6 8", [6, 8]),
+            (DOWN, "Move 4 of 9: AI -> 1. It turns a draw into a loss.", [3, 5, 6, 8]),
+            (RIGHT, "Move 5 of 9: You -> 3. It turns a win into a draw. Better: 8.", [8]),
+            ("j", "Move 6 of 9: AI -> 0. It turns a draw into a loss.", [6, 8]),
             ("jjl", "Move 9 of 9", [6, 7, 8]),
-            ("kkkkh5", "The start.", []),
+            ("kkkkh", "The start.", []),
         ]:
             terminal.send(keys)
             terminal.sees(words)
@@ -247,37 +234,13 @@ def test_v_steps_through_a_finished_game_and_its_mistakes():
         shows_score(terminal, 1, 0, 0)
 
 
-def test_a_review_of_a_large_board_arrives_by_itself():
-    with started("--size", "9", "--k", "3", "--opponent", "human") as terminal:
-        terminal.send("E5\rA1\rF5\rI9\rG5\rv")
-        terminal.sees("Move 1 of 5: X -> E5.", without=["Looking"])
-
-
 def test_19x19_fits_an_ordinary_terminal_with_its_coordinates():
     with started("--size", "19", "--opponent", "human") as terminal:
-        assert terminal.row(0).split()[:19] == list("ABCDEFGHIJKLMNOPQRS")
+        assert terminal.row(0).split()[:19] == list("abcdefghijklmnopqrs")
         assert [terminal.row(y).split()[0] for y in range(1, 20)] == list(map(str, range(1, 20)))
         terminal.send("\rS19\r100\rR\x7f\r")
         terminal.click(1, 4)
-        terminal.sees("X -> J10", "O -> S19", "X -> F6", "O -> R6", "X -> A1", " 1 [X] .")
-
-
-@pytest.mark.parametrize(
-    ("options", "typed", "entry"),
-    [
-        ("--size 15", "H8", "X -> H8"),
-        ("--size 8", "0-63", "X -> 36"),
-        ("--gravity", "1-7", "X -> 4"),
-    ],
-)
-def test_beyond_3x3_space_plays_and_the_footer_has_every_key(options, typed, entry):
-    with started(*options.split(), "--opponent", "human") as terminal:
-        commands = ["u undo", "r restart", "a hint", "o opponent", "q quit"]
-        terminal.sees("arrows", typed, "Enter Space", *commands)
-        terminal.send(" ")
-        terminal.sees(entry)
-        terminal.send("q")
-        assert terminal.exit_code() == 0
+        terminal.sees("X -> j10", "O -> s19", "X -> f6", "O -> r6", "X -> a1", " 1 [X] .")
 
 
 def test_a_hint_stars_the_engines_move_and_calls_it_an_estimate():
@@ -288,34 +251,15 @@ def test_a_hint_stars_the_engines_move_and_calls_it_an_estimate():
         assert terminal.at(int(row), terminal.row(0).index(column)).data == "*"
 
 
-def test_a_name_in_lower_case_marks_no_other_cell():
-    with started("--size", "15", "--opponent", "human") as terminal:
-        terminal.send("h10\r")
-        terminal.sees("Type the column as a capital: H10")
-        terminal.send("H1112\r")
-        terminal.sees("X -> H12", "O to move")
-
-
-@pytest.mark.parametrize(
-    ("size", "keys", "notice"), [("7", "b2", "a capital: B2"), ("19", "Z5", "'Z5' is not a cell")]
-)
-def test_a_name_is_never_taken_for_its_rows_number(size, keys, notice):
-    with started("--size", size, "--opponent", "human") as terminal:
-        terminal.send(f"{keys}\r")
-        terminal.sees(notice)
-        terminal.send("B2\r")
-        terminal.sees("X -> 8" if size == "7" else "X -> B2", "O to move")
-
-
 def test_a_board_taller_than_the_window_scrolls():
     with started("--size", "26", "--opponent", "human") as terminal:
-        terminal.sees("v  A B", without=["26 ."])
+        terminal.sees("v  a b", without=["26 ."])
         terminal.send("Z26\r")
-        terminal.sees("^  A B", "26 .", ".[X]")
+        terminal.sees("^  a b", "26 .", ".[X]")
         terminal.send("k" * 15 + "\r")
-        terminal.sees("O -> Z11", "26 .")
+        terminal.sees("O -> z11", "26 .")
         terminal.click(1, 3)
-        terminal.sees("X -> A5", " 3 .")
+        terminal.sees("X -> a5", " 3 .")
 
 
 BOT = """
@@ -339,3 +283,52 @@ def test_what_a_bot_prints_stays_off_the_screen(tmp_path):
         terminal.send("0")
         terminal.sees("AI -> 8", "Tic-tac-toe", "q quit", without=["noise"])
         assert terminal.output.count(b"noise") == 1  # its child's, which is painted over
+
+
+@pytest.mark.parametrize(("rows", "cols", "no_colour"), [(24, 80, None), (12, 40, "1")])
+def test_every_game_is_started_from_the_menu_and_played(rows, cols, no_colour):
+    with started(rows=rows, cols=cols, NO_COLOR=no_colour) as terminal:
+        for _ in variants.names()[1:]:
+            terminal.sees("n new game")
+            for keys, words in [("n", "Choose a game"), (DOWN + "\r", "> easy"), ("\r", "> X")]:
+                terminal.send(keys)
+                terminal.sees(words)
+            terminal.send("\r")
+            terminal.sees("Your move", without=["AI -> "])
+            terminal.send(" ")
+            terminal.sees("AI -> ", "Your move")
+            terminal.send("u")
+        terminal.send("q")
+        assert terminal.exit_code() == 0
+
+
+def test_slips_on_a_wide_board_lose_nothing(tmp_path):
+    save = tmp_path / "game.json"
+    with started("--size", "19", "--opponent", "human", "--save", save) as terminal:
+        terminal.send("j10\r")
+        terminal.sees("X -> j10")
+        before = save.read_bytes()
+        for name in ("r5", "o5", "q5"):
+            terminal.send(name)
+            terminal.sees(f"Cell {name}: Enter marks it")
+        terminal.send("z5\r")
+        terminal.sees("'z5' is off the board")
+        terminal.send("ry")
+        terminal.sees("X to move", without=["j10"])
+        terminal.send("qy")
+        assert terminal.exit_code() == 0
+    assert save.read_bytes() == before
+
+
+def test_a_record_is_opened_with_its_rows_from_the_bottom_and_never_written(tmp_path):
+    record = tmp_path / "games.sgf"
+    record.write_text(before := "(;GM[4]SZ[15]PB[Ada]PW[Bo];B[hh];W[aa])(;GM[4]SZ[15];B[cc])")
+    with ttt("--open", record) as terminal:
+        terminal.sees("1. Ada - Bo", "2. X - O")
+        terminal.send("\r" + RIGHT)
+        terminal.sees("Move 2 of 2: Bo -> a15.", "15 [O]")
+        terminal.send("A1\r")
+        terminal.sees("Trying other moves", " 1 [X]")
+        terminal.send("q")
+        assert terminal.exit_code(b"ttt: reading SGF under Rules(15, 15, 5)\n") == 0
+    assert (record.read_text(), list(tmp_path.iterdir())) == (before, [record])

@@ -5,13 +5,17 @@ import io
 import json
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from processes import python
 from terminal import ttt
 
-from ttt import Board, Game, Rules
+from ttt import Board, Game, Player, Rules
 from ttt.cli import main
+from ttt.tui import SaveFile
+
+pytestmark = pytest.mark.once
 
 # Dies without any cleaning up, at the Nth call or return of a built-in function that follows
 # the first opening of a file for writing.
@@ -49,8 +53,8 @@ def test_a_game_is_kept_and_resumed(play, save):
         assert moves_in(save) == moves
     assert play("2386", "--save", save).endswith("You win!\n")
     assert play("", "--save", save).endswith("You win!\n")
-    play("r", "--save", save)
-    assert moves_in(save) == ()
+    play("r 0", "--save", save)
+    assert moves_in(save) == (0, 4)
     assert list(save.parent.iterdir()) == [save]
 
 
@@ -82,7 +86,7 @@ def test_a_game_resumes_with_its_side_and_its_opponent(play, save):
 
 
 def test_a_change_of_opponent_is_kept_and_options_come_before_the_file(play, save):
-    changed = play("o", "--save", save).split("Opponent: ")[1].split()[0]
+    changed = play("o", "--save", save).split("Opponent: ")[1].split(".")[0]
     assert json.loads(save.read_text())["opponent"] == changed != "classic"
     play("4", "--save", save, "--opponent", "human")
     play("0", "--save", save)
@@ -189,3 +193,87 @@ def test_a_kill_in_mid_save_leaves_the_old_game_or_the_new_one(save):
             break
     assert calls > 0
     assert moves_in(save) == (7, 4, 8)
+
+
+@pytest.mark.parametrize("typed", ["", "a v ? 4 9", "r", "r o r", "r u", "n 2 1 2"])
+@pytest.mark.parametrize("side", "xo")
+def test_a_save_is_left_alone_until_the_game_changes(play, save, typed, side):
+    moves = [4, 0] if side == "x" else [4]
+    save.write_text(
+        before := json.dumps({"moves": moves, "start": ".../.../...", "format": 1}, indent=1)
+    )
+    play(typed, "--save", save, "--side", side, "--opponent", "perfect")
+    assert save.read_text() == before
+
+
+def test_undo_after_the_first_move_of_a_new_game_saves_the_old_one_again(play, save):
+    play("72 r 0 u u", "--save", save)
+    assert moves_in(save) == (7, 4, 2, 1)
+
+
+def test_tags_and_unknown_members_survive_a_resume(play, save):
+    tags = {"x": "Ada", "o": "Bot", "notes": {"a": [1, None]}}
+    save.write_text(json.dumps(json.loads(Game().to_json()) | tags))
+    assert "Bot -> 4" in play("0", "--save", save)
+    assert json.loads(save.read_text()).items() >= tags.items()
+
+
+def test_a_recorded_result_never_contradicts_the_board(play, save):
+    save.write_text('{"format": 1, "start": ".../.../...", "moves": [0, 4], "result": "X"}')
+    play("13", "--save", save)
+    assert json.loads(save.read_text())["result"] == "O"
+    play("u", "--save", save)
+    assert "result" not in json.loads(save.read_text())
+
+
+def test_another_programs_changes_are_kept_and_so_is_this_game(save, monkeypatch, capsys):
+    theirs = '{"format": 1, "start": ".../.../...", "moves": [8, 4]}'
+    (taken := save.with_name("game-2.json")).write_text("mine")
+
+    class Keyboard(io.BytesIO):
+        def readline(self, size):
+            if self.tell():
+                save.write_text(theirs)
+            return super().readline(size)
+
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(Keyboard(b"7\n2\n3\n")))
+    assert main(["--save", str(save)]) == 1
+    for said in capsys.readouterr():
+        assert "another program changed game.json, so this game is saved in game-3.json" in said
+    assert (save.read_text(), taken.read_text()) == (theirs, "mine")
+    assert moves_in(save.with_name("game-3.json")) == (7, 4, 2, 1, 3, 0)
+
+
+@pytest.mark.posix
+def test_of_several_writers_at_one_moment_none_is_lost(save):
+    def write(cell):
+        game = Game()
+        game.push(cell)
+        files[cell].write(game, Player.X, "human")
+
+    save.write_text(Game().to_json())
+    files = [SaveFile(save) for _ in range(9)]
+    with ThreadPoolExecutor(9) as pool:
+        list(pool.map(write, range(9)))
+    assert sorted(map(moves_in, save.parent.iterdir())) == [(cell,) for cell in range(9)]
+
+
+def test_a_game_of_ones_own_is_resumed_by_naming_it_again(play, save, tmp_path, capsys):
+    (source := tmp_path / "own_game.py").write_text("import ttt\nclass Mine(ttt.Rules): pass")
+    options = f"{source}:Mine", "--size", "3x4", "--opponent", "human", "--save", save
+    play("a1", *options)
+    play("b1", *options)
+    assert json.loads(save.read_text())["moves"] == [0, 1]
+    assert "own_game" not in save.read_text()
+    assert main(["--save", str(save)]) == 1
+    assert "--game FILE.py:Mine" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("game", ["--gravity", "--exactly", "ultimate", "qubic", "misere"])
+def test_a_save_keeps_its_game_and_takes_no_other(play, save, capsys, game):
+    play("", game, "--save", save)
+    assert play("", "--save", save) == play("", game) != play("")
+    save.write_text(Game().to_json())
+    with pytest.raises(SystemExit, match="2"):
+        main([game, "--save", str(save)])
+    assert "does not fit the game in" in capsys.readouterr().err

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from terminal import Terminal, corners, ttt
 
+pytestmark = pytest.mark.once
+
 LEAVE_SCREEN, SHOW_CURSOR, MOUSE_OFF = b"\x1b[?1049l", b"\x1b[?25h", b"\x1b[?1000l"
 WITHOUT_CURSES = "import sys; sys.modules['_curses'] = None; import ttt.cli;"
 
@@ -149,7 +151,7 @@ def test_an_outside_engine_is_told_how_long_to_think(tmp_path, options, millisec
     with ttt("--size", "15", "--opponent", f"gomocup:{engine}", *options.split()) as terminal:
         terminal.sees("Your move")
         terminal.send("H8\r")
-        terminal.sees("AI -> A1")
+        terminal.sees("AI -> a1")
     assert f"timeout_turn {milliseconds}" in heard.read_text().splitlines()
 
 
@@ -163,9 +165,9 @@ def test_an_outside_engine_ends_with_the_game(tmp_path, options, way_out):
     with ttt("--size", "15", "--opponent", f"gomocup:{engine}", *options) as terminal:
         terminal.sees("Your move")
         terminal.send("H8\r")
-        terminal.sees("AI -> A1", without=["noise"])
+        terminal.sees("AI -> a1", without=["noise"])
         terminal.send("H9\r")
-        terminal.sees("H9")
+        terminal.sees("H9" if options else "h9")
         leave(terminal, way_out)
         terminal.exit_code()
     with pytest.raises(ProcessLookupError):

@@ -1,143 +1,215 @@
-"""Plain ``ttt``: the game."""
+"""Plain ``ttt``: the game. It turns its options into those of `ttt.tui.run`, like any host."""
 
-import os
 import sys
 from argparse import Namespace
 from contextlib import nullcontext
+from typing import Any
 
+from ttt._formats.notation import is_built_in
+from ttt._formats.records import open_records
 from ttt._hosting.loader import is_bot
 from ttt._runtime.checks import short_repr
-from ttt._runtime.control import Deadline
-from ttt._runtime.process import errors_off_the_screen, is_terminal, signals_as_exits, without_input
-from ttt.agents.asking import find_agent
-from ttt.agents.engines import engine
-from ttt.backends.fast_paths import MOST_SOLVABLE_CELLS
+from ttt._runtime.control import Deadline, checkpoint
+from ttt._runtime.process import errors_off_the_screen, is_terminal, without_input
 from ttt.board import Board, require_unfinished
-from ttt.cli._arguments import Parser, first_board, player, seconds
-from ttt.cli._bots import HELP, BotLoader, add_bot_options
+from ttt.cli._arguments import Parser, first_board, move_labels, player, rules_options, seconds
+from ttt.cli._bots import HELP, add_bot_options, bot_loader
+from ttt.cli._output import complain, progress
 from ttt.game import Game
 from ttt.player import Player
-from ttt.rules import Rules, variant_name
-from ttt.tui.command_match import HUMAN, CommandMatch, Save, builtin_opponents, read_save
-from ttt.tui.line_mode import play_lines
-from ttt.tui.match import THINKING_SECONDS, default_opponent
-from ttt.tui.numbering import NUMBERINGS, Numbering
+from ttt.rules import STANDARD, Rules
+from ttt.tui.files import HUMAN, RecordedGame, SaveFile, builtin_opponents, recorded
+from ttt.tui.keys import NUMBERINGS, check_numbering
+from ttt.tui.line_mode import LineMode
+from ttt.tui.match import THINKING_SECONDS, Match, default_opponent
+from ttt.tui.menu import ranked_opponents
+
+_MOST_FAULTS_TOLD = 10
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument(
+    add = parser.add_argument_group("the players").add_argument
+    add(
         "--opponent",
         metavar="NAME",
-        help=f"{HELP}. The names are {', '.join(builtin_opponents(Rules()))} "
-        "(default: classic, or engine beyond 3x3)",
+        help=f"{HELP}. From the weakest up, the names are "
+        f"{', '.join(ranked_opponents(STANDARD, [])[:-1])}; {HUMAN} is a second person "
+        "(default: classic on 3x3, and otherwise engine)",
     )
-    parser.add_argument(
+    add("--side", type=player, metavar="x|o", help="your mark (default: x)")
+    add("--first", type=player, metavar="x|o", help="who begins (default: x)")
+    add(
         "--think",
         type=seconds,
         default=THINKING_SECONDS,
         metavar="S",
-        help=f"an engine's seconds for a move or a hint (default: {THINKING_SECONDS:g})",
+        help=f"the engine's seconds for a move or a hint (default: {THINKING_SECONDS:g})",
     )
-    parser.add_argument("--side", type=player, metavar="x|o", help="your mark (default: x)")
-    parser.add_first()
-    parser.add_seed()
-    parser.add_argument(
+    add("--seed", type=int, metavar="N", help="make the opponent repeatable")
+
+    add = parser.add_argument_group("positions and files").add_argument
+    add("--board", metavar="TEXT", help="start from this position, such as X../.O./...")
+    add("--save", metavar="PATH", help="keep the game in this file, and resume it if it is there")
+    add("--open", metavar="PATH", help="look through a record or a save, without changing it")
+    parser.add_rules()
+
+    screen = parser.add_argument_group("the screen")
+    screen.add_argument(
         "--keys",
         choices=NUMBERINGS,
         default=NUMBERINGS[0],
         metavar="|".join(NUMBERINGS),
-        help="how the cells are numbered (default: 0-8)",
+        help="how the cells of a 3x3 board are numbered (default: 0-8)",
     )
-    parser.add_argument("--plain", action="store_true", help="play line by line, without curses")
-    parser.add_rules()
-    parser.add_argument("--board", metavar="TEXT", help="start from this position")
-    parser.add_argument(
-        "--save", metavar="PATH", help="keep the game in this file, and resume it if it is there"
-    )
+    parser.add_rows_from(screen)
+    screen.add_argument("--plain", action="store_true", help="play line by line, without curses")
     add_bot_options(parser)
 
 
 def run(arguments: Namespace) -> int:
-    saved = None if arguments.save is None else read_save(arguments.save)
-    game, side, name = _chosen_game(arguments, saved), arguments.side, arguments.opponent
-    rules = game.board.rules
-    side = side or (saved and saved.side) or Player.X
-    if name is None:
-        name = (saved and saved.opponent) or default_opponent(rules)
     if not Deadline(arguments.think).is_set:
         arguments.parser.error("--think needs a time that ends")
+    on_screen = not arguments.plain and has_screen()
+    if arguments.open is None:
+        _play_game(arguments, on_screen)
+    else:
+        record, rows_from = _read_record(arguments)
+        _show(arguments, on_screen, rows_from, record=record, side=arguments.side)
+    return 0
+
+
+def _play_game(arguments: Namespace, on_screen: bool) -> None:
+    save = None if arguments.save is None else SaveFile(arguments.save, _own_rules(arguments))
+    game = _chosen_game(arguments, save.game if save else None)
+    rules, name = game.start.rules, arguments.opponent
+    side = arguments.side or (save and save.side) or Player.X
+    if name is None:
+        name = (save and save.opponent) or default_opponent(rules)
     try:
-        Numbering(arguments.keys, rules)
+        check_numbering(arguments.keys, rules)
         _check_opponent(name, rules)
     except ValueError as error:
         arguments.parser.error(str(error))
 
-    save = arguments.save and os.path.realpath(arguments.save)  # a bot may change the folder
-    on_screen = not arguments.plain and has_screen()
-    source, out = sys.stdin, sys.stdout
-    muffled = errors_off_the_screen() if on_screen else nullcontext()
-    roster = BotLoader(arguments, [name], game.start, alone=True, think=arguments.think)
-    with signals_as_exits(), without_input(), muffled, roster:
-        ready = {HUMAN: None, "engine": engine(arguments.think, seed=arguments.seed)}
-        opponents = {
-            n: ready[n] if n in ready else find_agent(roster.load(n), arguments.seed)
-            for n in dict.fromkeys([*builtin_opponents(rules), name])
-        }
-        match = CommandMatch(game, arguments.keys, side, opponents, name, save)
-        match.think = arguments.think
-        if match.save_failure:
-            raise ValueError(match.save_failure)
-        if on_screen:
-            _play_on_screen(match)
-        else:
-            play_lines(match, source, out)
-    if match.save_failure:
-        raise ValueError(match.save_failure)
-    return 0
+    source, out = sys.stdin, sys.stdout  # a bot gets neither
+    with (
+        without_input(),
+        errors_off_the_screen() if on_screen else nullcontext(),
+        bot_loader(arguments, [name], game.start, alone=True, think=arguments.think) as bots,
+    ):
+        opponent = bots.load(name)
+        if save and save.game is None:
+            save.write(game, side, name)
+            _require_saved(save)
+        _show(
+            arguments,
+            on_screen,
+            streams=(source, out),
+            game=game,
+            agents={} if name == HUMAN else {side.other: opponent},
+            opponents={name: opponent} if is_bot(name) else {},
+            side=side,
+            save=save,
+        )
+    if save:
+        _require_saved(save)
 
 
-def _chosen_game(arguments: Namespace, saved: Save | None) -> Game:
-    """Return the saved game or else a new one. No option may contradict where it starts."""
-    if arguments.board is not None:
-        options = {name: getattr(arguments, name) for name in ("k", "first", "gravity", "exactly")}
-        try:
-            start = require_unfinished(Board.parse(arguments.board, **options))
-        except ValueError as error:
-            raise ValueError(str(error).replace("say first=", "give --first ")) from None
-    elif saved:
-        start = saved.game.start
+def _show(
+    arguments: Namespace,
+    on_screen: bool,
+    rows_from: str = "top",
+    streams: tuple[Any, Any] | None = None,
+    **options: Any,
+) -> None:
+    options |= {name: getattr(arguments, name) for name in ("keys", "think", "seed")}
+    options["rows_from"] = move_labels(arguments, rows_from).rows_from
+    if on_screen:
+        from ttt.tui import loop
+
+        with loop.full_screen() as screen:
+            loop.run(screen, **options)
     else:
-        start = first_board(arguments)
-    game = saved.game if saved else Game(start)
+        LineMode(Match(**options), *(streams or (sys.stdin, sys.stdout))).play()
 
-    rules = game.start.rules
-    facts = [
-        (arguments.size, (rules.rows, rules.cols), "--size", f"is {rules.rows}x{rules.cols}"),
-        (arguments.k, rules.k, "--k", f"has k={rules.k}"),
-        (arguments.gravity or None, rules.gravity, "--gravity", "has no gravity"),
-        (arguments.exactly or None, rules.exactly, "--exactly", "is won by a longer run too"),
-        (arguments.first, game.start.first, "--first", f"was begun by {game.start.first}"),
-        (start, game.start, "--board", "starts from another position"),
-    ]
-    for given, actual, option, fact in facts:
-        if given not in (None, actual):
-            source = f"the game in {arguments.save}" if saved else "the board"
-            arguments.parser.error(f"{option} does not fit {source}, which {fact}")
+
+def _require_saved(save: SaveFile) -> None:
+    if save.problem:
+        raise ValueError(save.problem)
+
+
+def _own_rules(arguments: Namespace) -> Rules | None:
+    """Return the rules of the user's own class, which no notation can name."""
+    if arguments.game is None or is_built_in(arguments.game):
+        return None
+    return first_board(arguments).rules
+
+
+def _chosen_game(arguments: Namespace, saved: Game | None) -> Game:
+    """Return the saved game or else a new one. No option may contradict where it starts."""
+    start = None if arguments.board is None else _given_board(arguments)
+    game = saved.copy() if saved else Game(start or first_board(arguments))
+    conflict = rules_options(arguments).conflict(game.start.rules)
+    if arguments.first not in (None, game.start.first):
+        conflict = "--first", f"was begun by {game.start.first}"
+    elif start not in (None, game.start):
+        conflict = "--board", "starts from another position"
+    if conflict and (saved or start):
+        option, fact = conflict
+        source = f"the game in {arguments.save}" if saved else "the board"
+        arguments.parser.error(f"{option} does not fit {source}, which {fact}")
     return game
+
+
+def _given_board(arguments: Namespace) -> Board:
+    if arguments.game is None:
+        options = {name: getattr(arguments, name) for name in ("k", "gravity", "exactly")}
+    else:
+        options = {"rules": first_board(arguments).rules}
+    try:
+        return require_unfinished(Board.parse(arguments.board, first=arguments.first, **options))
+    except ValueError as error:
+        raise ValueError(str(error).replace("say first=", "give --first ")) from None
 
 
 def _check_opponent(name: str, rules: Rules) -> None:
     if name in builtin_opponents(rules) or is_bot(name):  # loading it will tell
         return
-    if name in builtin_opponents(Rules()) and (variant := variant_name(rules)):
-        fault = f"{name} does not play with --{variant}"
-    elif name in builtin_opponents(Rules(4, 4)):
-        fault = f"{name} plays at most {MOST_SOLVABLE_CELLS} cells"
-    elif name in builtin_opponents(Rules()):
-        fault = f"{name} plays 3x3 only"
+    if name in builtin_opponents(Rules(4, 4)):
+        fault = f"{name} does not play a game as large as this"
+    elif name in builtin_opponents(STANDARD):
+        fault = f"{name} plays 3x3 tic-tac-toe only"
     else:
         fault = f"there is no opponent named {short_repr(name)}"
-    raise ValueError(f"{fault}; choose from {', '.join(builtin_opponents(rules))}")
+    raise ValueError(f"{fault}; choose from {', '.join(ranked_opponents(rules, []))}")
+
+
+def _read_record(arguments: Namespace) -> tuple[list[RecordedGame], str]:
+    """Return the games of ``--open``, and where their format has row 1."""
+    for option in ("save", "board", "first", "opponent"):
+        if getattr(arguments, option) is not None:
+            arguments.parser.error(f"--open shows a file as it is, so it takes no --{option}")
+    games: list[RecordedGame] = []
+    faults = []
+    with (
+        open_records(arguments.open, rules_options(arguments)) as (kind, records),
+        progress("games"),
+    ):
+        for line, game in records:
+            if isinstance(game, Game):
+                games += recorded([kind.as_drawn(game, move_labels(arguments, kind.rows_from))])
+                checkpoint(len(games))
+            else:
+                faults.append(f"line {line}: {game}")
+    for fault in faults[:_MOST_FAULTS_TOLD]:
+        complain(fault)
+    if len(faults) > _MOST_FAULTS_TOLD:
+        complain(f"{len(faults) - _MOST_FAULTS_TOLD:,} more games cannot be read")
+    if not games:
+        raise ValueError(f"{arguments.open} holds no game that can be shown")
+    for rules in dict.fromkeys(game.start.rules for game in games):
+        complain(f"reading {kind.name} under {rules}")
+    return games, kind.rows_from
 
 
 def has_screen() -> bool:
@@ -148,11 +220,3 @@ def has_screen() -> bool:
     except ImportError:  # this Python has no curses
         return False
     return can_draw()
-
-
-def _play_on_screen(match: CommandMatch) -> None:
-    from ttt.tui.command_view import CommandView
-    from ttt.tui.loop import full_screen, run_view
-
-    with full_screen() as screen:
-        run_view(CommandView(screen, match))

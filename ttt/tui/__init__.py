@@ -6,7 +6,9 @@ yours, driven by your own loop.
 
 from typing import TYPE_CHECKING
 
-__all__ = ["GameView", "run"]
+from ttt.tui.files import SaveFile
+
+__all__ = ["GameView", "SaveFile", "run"]
 
 if TYPE_CHECKING:
     from ttt.tui.loop import run

@@ -3,163 +3,237 @@
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from ttt._runtime.checks import escaped
+from ttt._formats.moves import has_numbered_cells
+from ttt._render.text import diagram
+from ttt._runtime.checks import escaped, short_repr
 from ttt._runtime.process import is_terminal
-from ttt.errors import IllegalMoveError
+from ttt.board import Board
 from ttt.player import Player
-from ttt.tui._hints import Analysis
-from ttt.tui._job import Job
-from ttt.tui._replay import Replay
-from ttt.tui.command_match import CommandMatch
-from ttt.tui.match import Match
+from ttt.tui.analysis import Analysis, Job, Replay
+from ttt.tui.keys import ACTIONS, is_column_letter, typed_range
+from ttt.tui.match import Match, Refusal
+from ttt.tui.menu import Menu, goal_of, title_of
 
 _LONGEST_LINE = 64 * 1024
-_PAGE_WIDTH = 80
 _ANALYSIS_SECONDS = 5.0
 _WAIT_SECONDS = 0.1  # on Windows, Ctrl-C does not interrupt a wait
-_MOST_CELLS_LISTED = 64
-_COMMANDS = (
-    "r restarts, u takes back a turn, a shows each move's result, q quits,\n"
-    "o changes the opponent, v shows the mistakes of a finished game"
-)
+_MOST_MOVES_LISTED = 64
+_STEPS = {"<": -1, ">": 1}
+# A move is tried in a review simply by typing it.
+_COMMANDS = {name: action for name, action in ACTIONS.items() if name not in ("mark", "try")}
 
 
-def play_lines(match: CommandMatch, source: TextIO, out: TextIO) -> None:
-    """Play the words of `source`, until it ends or says ``q``."""
+class LineMode:
+    """Plays a match with the words of `source`, until that ends or says ``q``."""
 
-    def say(lines: Iterator[str]) -> None:
+    def __init__(self, match: Match, source: TextIO, out: TextIO) -> None:
+        self._match, self._source, self._out = match, source, out
+        self._question = ""  # the action that waits for a yes
+
+    def play(self) -> None:
+        match = self._match
+        try:
+            self._say(self._position() if match.menu else self._introduction())
+            while line := self._read_line():
+                for word in self._words(line):
+                    self._say(self._obey(word))
+                    if match.closed:
+                        return
+        finally:
+            match.close()
+
+    def _say(self, lines: Iterator[str]) -> None:
         try:
             for line in lines:
-                print(line, file=out)
-        except IllegalMoveError as refusal:
-            print(f"{refusal}.", file=out)
+                print(line, file=self._out)
+        except Refusal as refusal:
+            print(refusal, file=self._out)
 
-    try:
-        print(f"{match.goal} wins. Type {match.keys.choices()}; ? is help.", file=out)
-        say(_rest_of_turn(match))
-        while line := _read_line(match, source, out):
-            for word in _words(match, line):
-                if word.lower() in ("q", "quit"):
-                    return
-                say(_obey(match, word))
-    finally:
-        match.close()
+    def _read_line(self) -> bytes:
+        is_interactive = is_terminal(self._source)
+        print(f"{self._prompt()}: " if is_interactive else "", end="", file=self._out, flush=True)
+        line = self._source.buffer.readline(_LONGEST_LINE + len(b"\r\n"))
+        if len(line.removesuffix(b"\n").removesuffix(b"\r")) > _LONGEST_LINE:
+            raise ValueError("a line of moves is at most 64 KiB")
+        if is_interactive and not line:
+            print(file=self._out)
+        return line
 
+    def _prompt(self) -> str:
+        match = self._match
+        if match.menu or self._question:
+            return "Your choice"
+        if match.replay:
+            return "< and > step, a move is tried out"
+        return "v reviews, r plays again, q quits" if match.board.is_over else match.status()
 
-def _read_line(match: Match, source: TextIO, out: TextIO) -> bytes:
-    prompt = "v reviews, r plays again, q quits" if match.board.is_over else match.status()
-    interactive = is_terminal(source)
-    print(f"{prompt}: " if interactive else "", end="", file=out, flush=True)
-    line = source.buffer.readline(_LONGEST_LINE + len(b"\r\n"))
-    if len(line.removesuffix(b"\n").removesuffix(b"\r")) > _LONGEST_LINE:
-        raise ValueError("a line of moves is at most 64 KiB")
-    if interactive and not line:
-        print(file=out)
-    return line
+    def _words(self, line: bytes) -> Iterator[str]:
+        for word in line.decode("utf-8-sig", "replace").split():
+            is_number = word.isascii() and word.isdigit()
+            if is_number and has_numbered_cells(self._match.rules) and not self._match.menu:
+                yield from word
+            else:
+                yield word
 
-
-def _words(match: Match, line: bytes) -> Iterator[str]:
-    for word in line.decode("utf-8-sig", "replace").split():
-        if match.keys.are_single_digits and word.isascii() and word.isdigit():
-            yield from word
+    def _obey(self, word: str) -> Iterator[str]:
+        """Do what a word asks, and yield what there is to say."""
+        match, question = self._match, self._question
+        self._question = ""
+        # Under gravity a letter alone may be a move: the capital always is.
+        is_column = match.rules.gravity and is_column_letter(word, match.rules)
+        name = None if is_column and word.isupper() else _action_for(word.lower())
+        if question:
+            if word.lower() in ("y", "yes"):
+                yield from self._perform(question)
+            else:
+                yield "Nothing has changed."
+        elif name and is_column and ACTIONS[name].question:
+            self._question = name
+            yield f"{ACTIONS[name].question} y confirms. For the column, type {word.upper()}."
+        elif name and (name != "games" or match.record):
+            if is_column:
+                yield f"For column {word}, type {word.upper()}."
+            yield from self._perform(name)
+        elif match.menu:
+            yield from self._choose(match.menu, word)
+        elif word in _STEPS:
+            yield from self._step(_STEPS[word])
         else:
-            yield word
+            match.play(match.read(word))
+            yield from self._position()
+
+    def _perform(self, name: str) -> Iterator[str]:
+        match = self._match
+        if name == "quit":
+            match.close()
+        elif name == "help":
+            yield from self._help()
+        elif name == "hints":
+            yield from self._hints()
+        elif name == "review":
+            yield from self._mistakes()
+        else:
+            if message := match.perform(name):
+                yield message
+            if name == "restart":
+                score = match.score()
+                wins = ", ".join(f"{match.name(side)} {score[side]}" for side in Player)
+                yield f"Score: {wins}, drawn {score[None]}"
+            yield from self._position()
+
+    def _choose(self, menu: Menu, word: str) -> Iterator[str]:
+        numbers = [str(number + 1) for number in range(len(menu.choices))]
+        if word not in numbers:
+            raise Refusal(f"{short_repr(word)} is not in the menu: type 1 to {numbers[-1]}.")
+        menu.selected = numbers.index(word)
+        self._match.choose()
+        yield from self._position() if self._match.menu else self._introduction()
+
+    def _step(self, moves: int) -> Iterator[str]:
+        """Step through the game. One step past its end, play goes on."""
+        match = self._match
+        replay = match.replay
+        if replay and not replay.variation and replay.step + moves > len(replay.game.moves):
+            match.perform("review")
+        elif replay:
+            replay.go(moves)
+        else:
+            match.perform("review")
+            if match.replay:
+                match.replay.go(len(match.game.moves))
+                match.replay.go(moves)
+        yield from self._position()
+
+    def _introduction(self) -> Iterator[str]:
+        match = self._match
+        goal = goal_of(match.rules) or title_of(match.rules)
+        moves = typed_range(match.labels, match.rules)
+        yield f"{goal}. Type {moves}; n is the menu, and ? is help."
+        if any(map(match.given_name, Player)):
+            yield f"X is {match.name(Player.X)}, and O is {match.name(Player.O)}."
+        yield from self._position()
+
+    def _position(self) -> Iterator[str]:
+        """Let any agent move, and then show the board, or the menu that is open."""
+        match = self._match
+        if menu := match.menu:
+            yield f"{menu.title}:"
+            for number, choice in enumerate(menu.choices, 1):
+                yield f"{number:3}  {choice.name}: {choice.explanation}"
+            return
+        while match.agent_is_due:
+            if match.advance(_WAIT_SECONDS):
+                yield match.failure or match.entry(match.game, len(match.game.moves))
+        replay = match.replay
+        yield f"\n{self._diagram(replay.board if replay else match.board)}\n"
+        if match.save and match.save.problem:
+            yield f"Warning: {escaped(match.save.problem)}"
+        if replay and not replay.variation:
+            _wait_for(replay.job)
+            yield " ".join([match.status(), *replay.comment(replay.step, match.labels)])
+        elif replay or match.board.is_over:
+            yield match.status()
+
+    def _diagram(self, board: Board) -> str:
+        """Draw the board. Where the rules forbid some free cells, the others are marked."""
+        rules, labels = board.rules, self._match.labels
+        if has_numbered_cells(rules):
+            if board.is_over:
+                return str(board)
+            keys = {cell: "." for cell in range(rules.cell_count) if cell not in board.legal_moves}
+            rows = str(board).splitlines(), diagram(board, labels, keys).splitlines()
+            return "\n".join(map("     ".join, zip(*rows, strict=True)))
+        free_moves = sum(not board[move] for move in range(rules.move_count))
+        if 0 < len(board.legal_moves) < free_moves:
+            allowed = dict.fromkeys(map(board.cell_of, board.legal_moves), "+")
+            text = f"{diagram(board, labels, allowed)}\nOnly a cell marked + may be played."
+        else:
+            text = diagram(board, labels)
+        if rules.gravity and rules.cols <= 9:
+            return f"{' '.join(str(col + 1) for col in range(rules.cols))}\n{text}"
+        return text
+
+    def _help(self) -> Iterator[str]:
+        match = self._match
+        yield f"{typed_range(match.labels, match.rules):8}make a move"
+        yield f"{'< >':8}step through the game"
+        for name, action in _COMMANDS.items():
+            if name != "games" or match.record:
+                yield f"{action.key:8}{action.description.replace('show or hide', 'show')}"
+
+    def _hints(self) -> Iterator[str]:
+        match = self._match
+        board = match.replay.board if match.replay else match.board
+        if board.is_over:
+            raise Refusal("The game is over.")
+        analysis = Analysis(board, _ANALYSIS_SECONDS, match.think)
+        _wait_for(analysis.job)
+        if advice := analysis.advice:
+            yield analysis.describe(advice, match.labels)
+        moves_by_result: dict[str, list[str]] = {}
+        for move in board.legal_moves:
+            hint = analysis.hints.get(move)
+            result = hint.wordings()[0] if hint else "not proved"
+            moves_by_result.setdefault(result, []).append(match.labels.label(move, board.rules))
+        for result, moves in moves_by_result.items():
+            are_many = len(moves) > _MOST_MOVES_LISTED
+            yield f"{result}: {len(moves)} cells" if are_many else f"{result}: {' '.join(moves)}"
+        if analysis.job.failure:
+            yield f"The analysis stopped: {analysis.job.failure}"
+
+    def _mistakes(self) -> Iterator[str]:
+        match = self._match
+        replay = match.replay or Replay(match.game)
+        _wait_for(replay.job)
+        for step in replay.turning_points:
+            yield " ".join([match.heading(replay, step), *replay.comment(step, match.labels)])
+        yield replay.summary()
 
 
-def _obey(match: CommandMatch, word: str) -> Iterator[str]:
-    """Do what a word asks, and yield what there is to say."""
-    command = word.lower()
-    if command in ("?", "help"):
-        yield f"A move is {match.keys.choices()}.\n{_COMMANDS}."
-        return
-    if command in ("a", "v"):
-        yield from _hints(match) if command == "a" else _mistakes(match)
-        return
-    if command == "o":
-        yield escaped(match.change_opponent())
-    elif command in ("r", "restart"):
-        match.restart()
-        score = match.score()
-        wins = ", ".join(f"{match.name(side)} {score[side]}" for side in Player)
-        yield f"Score: {wins}, drawn {score[None]}"
-    elif command in ("u", "undo"):
-        match.undo()
-    else:
-        match.play(_move(match, word))
-    yield from _rest_of_turn(match)
-
-
-def _move(match: Match, word: str) -> int:
-    try:
-        return match.keys.move(word)
-    except IllegalMoveError as refusal:
-        raise IllegalMoveError(f"{refusal}: type {match.keys.choices()}") from None
-
-
-def _rest_of_turn(match: CommandMatch) -> Iterator[str]:
-    while match.agent_is_due:
-        if match.advance(_WAIT_SECONDS):
-            yield match.failure or match.entry(match.marked_cells[-1])
-    diagram = _under_labels if match.keys.columns else _with_numbers
-    yield from ["", *diagram(match), ""]
-    if match.save_failure:
-        yield f"Warning: {escaped(match.save_failure)}"
-    if match.board.is_over:
-        yield match.status()
-
-
-def _with_numbers(match: Match) -> list[str]:
-    """Return the marks, and beside them (or below, if that is too wide) the free cells' keys."""
-    board, labels = match.board, match.keys.labels
-    marks = str(board).splitlines()
-    if board.is_over:
-        return marks
-    width, cols = len(labels[-1]), board.rules.cols
-    free = [("." if board[cell] else label).rjust(width) for cell, label in enumerate(labels)]
-    keys = [" ".join(free[start : start + cols]) for start in range(0, len(free), cols)]
-    rows = [f"{left}     {right}" for left, right in zip(marks, keys, strict=True)]
-    return rows if len(rows[0]) <= _PAGE_WIDTH else [*marks, "", *keys]
-
-
-def _under_labels(match: Match) -> list[str]:
-    """Return the marks, the last in brackets, under the columns' labels and beside the rows'."""
-    width = len(match.keys.columns[-1])
-    rows = [f" {row} ".replace(" ", " " * width) for row in str(match.board).splitlines()]
-    if match.last_cell is not None:
-        y, x = divmod(match.last_cell, match.board.rules.cols)
-        at = (width + 1) * x + width
-        rows[y] = f"{rows[y][: at - 1]}[{match.board.turn.other}]{rows[y][at + 2 :]}"
-    rows.insert(0, "".join(label.rjust(width + 1) for label in match.keys.columns))
-    if match.keys.has_coordinates:
-        rows = [f"{number or '':2}{row}" for number, row in enumerate(rows)]
-    return [row.rstrip() for row in rows]
-
-
-def _hints(match: Match) -> Iterator[str]:
-    match.require_unfinished()
-    analysis = Analysis(match.board, _ANALYSIS_SECONDS, match.think)
-    _wait_for(analysis.job)
-    if analysis.advice:
-        yield match.advice(analysis.advice)
-    labels_by_result: dict[str, list[str]] = {}
-    for move in match.board.legal_moves:
-        hint = analysis.hints.get(move)
-        result = hint.wordings()[0] if hint else "not proved"
-        labels_by_result.setdefault(result, []).append(match.keys.labels[move])
-    for result, labels in labels_by_result.items():
-        too_many = len(labels) > _MOST_CELLS_LISTED
-        yield f"{result}: {f'{len(labels)} cells' if too_many else ' '.join(labels)}"
-    if analysis.job.failure:
-        yield f"The analysis stopped: {analysis.job.failure}"
-
-
-def _mistakes(match: Match) -> Iterator[str]:
-    replay = Replay(match)
-    _wait_for(replay.job)
-    yield from map(replay.comment, replay.turning_points)
-    yield replay.summary()
+def _action_for(word: str) -> str | None:
+    return next((name for name, action in _COMMANDS.items() if word in (name, action.key)), None)
 
 
 def _wait_for(job: Job[Any]) -> None:
-    while not job.done.wait(_WAIT_SECONDS):
+    while not job.is_done(_WAIT_SECONDS):
         pass

@@ -4,10 +4,14 @@ import curses
 import os
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
+from typing import Any
 
+from ttt.agents.wrapper import wrap
 from ttt.game import Game
+from ttt.rules import STANDARD
+from ttt.tui.keys import USUAL_BINDINGS, merged_bindings
 from ttt.tui.match import Agents
 from ttt.tui.view import GameView
 
@@ -18,37 +22,54 @@ _NO_KEY = -1
 _ESCAPE = 27
 _PRESS = curses.BUTTON1_PRESSED | curses.BUTTON1_CLICKED
 _MOUSE_QUEUE_LENGTH = 8
-_ARROWS = dict(zip(b"ABCD", b"kjlh", strict=True))
+_ARROWS = {
+    ord("A"): curses.KEY_UP,
+    ord("B"): curses.KEY_DOWN,
+    ord("C"): curses.KEY_RIGHT,
+    ord("D"): curses.KEY_LEFT,
+}
 # A signal can cut one wait short. Only input that has ended cuts every wait short.
 _SHORT_WAITS_AT_END_OF_INPUT = 20
 
 
-def run(window: "curses.window", game: Game | None = None, *, agents: Agents | None = None) -> Game:
-    """Play in `window` until the player quits or the input ends, and return the game.
+def run(
+    window: "curses.window",
+    game: Game | None = None,
+    *,
+    agents: Agents | None = None,
+    bindings: Mapping[str, str] | None = None,
+    **options: Any,
+) -> Game:
+    """Play in `window` until the player quits or the input ends, and return the game on show.
 
-    The arguments are those of `GameView`. ``curses.wrapper(run)`` is a whole program.
+    This is the game of the ``ttt`` command, with every action on its usual key. The arguments are
+    those of `GameView`, except for `on_quit`. ``curses.wrapper(run)`` is a whole program.
     """
-    return run_view(GameView(window, game, agents=agents))
+    quits: list[Game] = []
+    view = GameView(window, game, agents=agents, on_quit=quits.append, **options)
+    with closing(view), _game_modes(window):
+        while not quits:
+            # Space quits the original game, and in every other it does what Enter does.
+            is_original = view.game.start.rules is STANDARD
+            space = {"quit": "q "} if is_original else {"mark": " "}
+            view.bindings = merged_bindings(USUAL_BINDINGS | space, bindings or {})
+            if view.update() and not all(wrap(agent).builtin for agent in view.agents.values()):
+                window.clearok(True)  # a bot's C code or its children may have written anywhere
+            view.draw()
+            curses.doupdate()
+            if (key := _next_key(view)) is None:
+                break
+            _pass_on(key, view)
+    return view.game
 
 
-def run_view(view: GameView) -> Game:
-    with _game_modes(view.window):
-        try:
-            while True:
-                view.update()
-                view.draw()
-                curses.doupdate()
-                key = _next_key(view)
-                if key is None or key == ord("q"):
-                    return view.game
-                if key == curses.KEY_MOUSE:
-                    for y, x in _clicks():
-                        view.handle_click(y, x)
-                        view.update()
-                elif not view.handle_key(key) and key == ord(" "):
-                    return view.game
-        finally:
-            view.close()
+def _pass_on(key: int, view: GameView) -> None:
+    if key == curses.KEY_MOUSE:
+        for y, x in _clicks():
+            view.handle_click(y, x)
+            view.update()
+    elif not view.handle_key(key) and ord("a") <= key <= ord("z"):
+        view.handle_key(chr(key).upper())  # no host wants the letter, so it may name a column
 
 
 def can_draw() -> bool:
