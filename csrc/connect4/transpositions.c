@@ -65,11 +65,11 @@ static uint64_t hash_in(const Buckets *table, uint64_t bucket, uint64_t entry) {
 }
 
 bool ttt_connect4_tt_grow(TranspositionTable *tt) {
-    Buckets *old = &tt->old, small = tt->current;
+    Buckets *old = &tt->old, previous = tt->current;
     if (!old->bucket_count) {
-        if (!allocate(&tt->current, size_after(tt, small.bucket_count)))
+        if (!allocate(&tt->current, size_after(tt, previous.bucket_count)))
             return false;
-        *old = small;
+        *old = previous;
         tt->moved = 0;
     }
     for (int i = 0; i < BUCKETS_PER_STEP && tt->moved < old->bucket_count; i++, tt->moved++)

@@ -78,14 +78,20 @@ static int winning_move(const Lookahead *lookahead, const ttt_rules *rules, int 
     return count ? moves[(int)(uniform * count)] : -1;
 }
 
-/* A move gets the lowest weight if the other side could then win on top of it. */
+/* A move gets the lowest weight if the other side could then win on top of it. An agent that sees
+ * every threat makes such a move only when there is no other. */
 static void weigh_columns(const Lookahead *lookahead, const ttt_rules *rules, int other,
-                          double *weights) {
+                          bool sees_every_threat, double *weights) {
+    bool helps[TTT_MAX_SIDE], has_safe_move = false;
     for (int move = 0; move < rules->cols; move++) {
         int cell = cell_of(rules, lookahead->cells, move);
-        bool helps = cell >= rules->cols && (lookahead->wins[cell - rules->cols] & other);
-        weights[move] = helps ? 1 : lookahead->weights[cell];
+        helps[move] = cell >= rules->cols && (lookahead->wins[cell - rules->cols] & other);
+        weights[move] = lookahead->weights[cell];
+        has_safe_move |= !helps[move] && weights[move] > 0;
     }
+    for (int move = 0; move < rules->cols; move++)
+        if (helps[move])
+            weights[move] = sees_every_threat && has_safe_move ? 0 : 1;
 }
 
 /* The Python backend must round in the same way, so do not reorder or fuse these products and
@@ -120,7 +126,7 @@ int ttt_lookahead_choose(const Lookahead *lookahead, const ttt_rules *rules, int
 
     double columns[TTT_MAX_SIDE];
     if (rules->gravity)
-        weigh_columns(lookahead, rules, other, columns);
+        weigh_columns(lookahead, rules, other, skill->block_chance >= 1, columns);
     const double *weights = rules->gravity ? columns : lookahead->weights;
     return weighted_choice(weights, rules->move_count, skill->exponent, uniform);
 }

@@ -20,6 +20,8 @@ typedef struct {
 typedef struct {
     int rows, cols, k; /* as in Python's Rules, which checks them */
     bool gravity, exactly;
+    int layers; /* above 1 for a cube, whose rows count layer by layer. Only the prover knows cubes.
+                 */
 
     int size;
     int move_count; /* the cells or, under gravity, the columns; each needs that cell to be free */

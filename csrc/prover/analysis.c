@@ -1,6 +1,7 @@
 #include "prover/analysis.h"
 
 #include "prover/lines.h"
+#include "prover/threats.h"
 
 enum { EFFORT_PER_ANALYSIS = 8 };
 
@@ -158,6 +159,29 @@ static Bitboard defences_to_forks(const Scan *scan) {
     return answers | scan->lines[DEFENDER].threats;
 }
 
+static ThreatWin threat_win_of(Analyzer *analyzer, const Scan *scan, int side) {
+    ThreatWin win = ttt_find_threat_win(analyzer->geometry, &scan->position, scan->lines, side);
+    analyzer->effort += (uint64_t)win.effort;
+    return win;
+}
+
+static bool has_threat_win(Analyzer *analyzer, const Scan *scan, Result *result) {
+    int mover = scan->position.mover;
+    ThreatWin win = threat_win_of(analyzer, scan, mover);
+    if (win.move == NO_CELL)
+        return false;
+    /* A defender's zone must hold against any number of marks, and not only against one. */
+    *result = success(win.move, mover == ATTACKER ? win.zone : scan->free_cells);
+    return true;
+}
+
+/* Null move: if the attacker would win by threats after a pass, the defender must play in the zone
+ * of that win. */
+static Bitboard defences_to_threat_win(Analyzer *analyzer, const Scan *scan) {
+    ThreatWin win = threat_win_of(analyzer, scan, ATTACKER);
+    return win.move == NO_CELL ? scan->free_cells : win.zone;
+}
+
 bool ttt_analyze(Analyzer *analyzer, Position position, Bitboard avoid, Analysis *analysis,
                  Result *result) {
     const Geometry *geometry = analyzer->geometry;
@@ -191,6 +215,9 @@ bool ttt_analyze(Analyzer *analyzer, Position position, Bitboard avoid, Analysis
                      &analysis->numbers))
         return true;
 
+    if (geometry->is_cube && has_threat_win(analyzer, &scan, result))
+        return true;
+
     Defence defence = {0};
     bool is_defended = !block && has_defence(&scan, avoid, &analysis->pairing, &defence, result);
     analyzer->effort += (uint64_t)defence.effort;
@@ -201,6 +228,8 @@ bool ttt_analyze(Analyzer *analyzer, Position position, Bitboard avoid, Analysis
     analysis->moves = block ? block : undominated_moves(&scan);
     if (!block && position.mover == DEFENDER)
         analysis->moves &= defences_to_forks(&scan);
+    if (!block && position.mover == DEFENDER && geometry->is_cube)
+        analysis->moves &= defences_to_threat_win(analyzer, &scan);
     if (!analysis->moves) {
         *result = failure(scan.free_cells);
         return true;

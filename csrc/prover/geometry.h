@@ -1,4 +1,4 @@
-/* The geometry of an m,n,k game: where its lines lie, and its symmetries.
+/* The geometry of an m,n,k game or a cube: where its lines lie, and its symmetries.
  *
  * Bit i of a set is cell i, row by row. A line is one pattern shifted to a
  * start, and only starts that keep it on the board are listed, so no line
@@ -16,9 +16,12 @@
 
 enum {
     MAX_CELLS = 64,
-    MAX_K = 21,      /* on 3 rows of 21 */
-    MAX_LINES = 168, /* on 8,8,3 */
-    MAX_SYMMETRIES = 8
+    MAX_K = 21,          /* on 3 rows of 21 */
+    MAX_LINES = 168,     /* on 8,8,3 */
+    MAX_DIRECTIONS = 13, /* in a cube */
+    MAX_SWAPS = 13,      /* in the mirror that swaps the inner planes of Qubic */
+    MAX_MIRRORS = 8,
+    MAX_SYMMETRIES = 192
 };
 
 typedef struct {
@@ -26,21 +29,25 @@ typedef struct {
     Bitboard pattern, starts;
 } Direction;
 
-/* A reflection, as delta swaps: each exchanges the cells of a mask with those so far above. */
+/* A symmetry that is its own inverse, as delta swaps. Each swap exchanges the cells of its mask
+ * with the cells that are its distance higher. */
 typedef struct {
     int count;
-    int distances[MAX_K / 2];
-    Bitboard masks[MAX_K / 2];
+    int distances[MAX_SWAPS];
+    Bitboard masks[MAX_SWAPS];
 } Mirror;
 
-/* A symmetry is a set of the three mirrors, applied in their order. 0 is the identity. */
+/* A symmetry is a set of mirrors, one bit for each, which are applied in their order. 0 is the
+ * identity. */
 typedef struct {
     int k;
     Bitboard cells;
     int direction_count; /* those in which a line fits */
-    Direction directions[4];
-    int symmetry_count;
-    Mirror mirrors[3]; /* top to bottom, left to right, and on a square board the transpose */
+    Direction directions[MAX_DIRECTIONS];
+    int mirror_count, symmetry_count;
+    Mirror mirrors[MAX_MIRRORS]; /* on a flat board: top to bottom, left to right, the transpose */
+    bool is_cube;
+    Bitboard lines_through[MAX_CELLS][MAX_DIRECTIONS + 1]; /* for a cube only; a 0 ends each list */
 } Geometry;
 
 /* The starts of the lines in one direction that lie within a set of cells. */

@@ -11,11 +11,11 @@ typedef struct {
     int count;
     Bitboard gaps[MAX_LINES];
     int weights[MAX_LINES];
-    int potential;     /* the sum of the weights */
-    Bitboard span;     /* every cell of these lines, marked or free */
-    Bitboard spans[4]; /* the same, for each direction */
-    Bitboard wins;     /* cells that complete a line */
-    Bitboard threats;  /* cells of the lines that lack two */
+    int potential;                  /* the sum of the weights */
+    Bitboard span;                  /* every cell of these lines, marked or free */
+    Bitboard spans[MAX_DIRECTIONS]; /* the same, for each direction */
+    Bitboard wins;                  /* cells that complete a line */
+    Bitboard threats;               /* cells of the lines that lack two */
     /* Cells that make two threats at once. No two listed lines lack the same two cells, so two
      * that share one threaten different cells. */
     Bitboard forks;

@@ -1,4 +1,4 @@
-/* Proves whether one side of an m,n,k game can force a win. */
+/* Proves whether one side of an m,n,k game or a cube can force a win. */
 #ifndef TTT_PROVE_H
 #define TTT_PROVE_H
 

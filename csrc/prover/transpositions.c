@@ -31,12 +31,13 @@ Orientation ttt_orientation_of(const Geometry *geometry, const Position *positio
     ttt_geometry_images(geometry, position->usable[ATTACKER], one);
     ttt_geometry_images(geometry, position->usable[DEFENDER], other);
 
-    int least = 0, unchanged = 0;
+    int least = 0;
+    Bitboard unchanged = 0;
     for (int i = 1; i < geometry->symmetry_count; i++) {
         least = (one[i] == one[least] ? other[i] < other[least] : one[i] < one[least]) ? i : least;
-        unchanged |= (one[i] == one[0] && other[i] == other[0]) << i;
+        unchanged |= one[i] == one[0] && other[i] == other[0] && i < 64 ? bit(i) : 0;
     }
-    return (Orientation){(uint8_t)least, (uint8_t)unchanged};
+    return (Orientation){(uint8_t)least, unchanged};
 }
 
 static Entry entry_for(const TranspositionTable *table, const Position *position, int symmetry) {

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     uint8_t to_canonical; /* the symmetry that gives the image which the table stores */
-    uint8_t symmetries;   /* the set of those, but for the identity, that change nothing */
+    Bitboard symmetries;  /* those from 1 to 63 that leave the position unchanged */
 } Orientation;
 
 /* Grows by linear hashing, a page at a time: it never pauses to copy itself. */

@@ -26,7 +26,9 @@ static Minimax minimax_for(Game game) {
 }
 
 static size_t index_of(const Minimax *minimax, Game game) {
-    size_t index = (game.mine & minimax->start.theirs) || (game.theirs & minimax->start.mine);
+    const Game start = minimax->start;
+    size_t index =
+        (game.mine & start.theirs & ~start.mine) || (game.theirs & start.mine & ~start.theirs);
     for (int i = 0; i < minimax->count; i++)
         index = 3 * index + has(game.mine, minimax->cells[i]) +
                 2u * has(game.theirs, minimax->cells[i]);
@@ -154,6 +156,9 @@ int main(int argc, char **argv) {
     check_position((Game){3, 4, 3, 0x20, 0x101}, AMPLE_MEMORY);
     for (int i = 0; i < count; i++)
         check_position(random_game(free_cells), i % 4 ? AMPLE_MEMORY : 0);
-    printf("%d random positions and their variations agree with minimax\n", count);
+    in_cube = true;
+    for (int i = 0; i < count; i++)
+        check_position(random_game(free_cells), i % 4 ? AMPLE_MEMORY : 0);
+    printf("%d random positions and their variations agree with minimax\n", 2 * count);
     return 0;
 }

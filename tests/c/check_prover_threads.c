@@ -54,6 +54,9 @@ int main(void) {
         check(empty[i / 2], i % 2 ? AMPLE_MEMORY : 64 << 10);
     for (int i = 0; i < POSITIONS; i++)
         check(random_game(20 + random_below(8)), i % 2 ? AMPLE_MEMORY : 0);
+    in_cube = true;
+    for (int i = 0; i < POSITIONS; i++)
+        check(random_game(20 + random_below(8)), i % 2 ? AMPLE_MEMORY : 0);
     puts("threads agree with one");
     return 0;
 }

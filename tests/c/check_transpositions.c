@@ -33,7 +33,7 @@ static bool probes_correctly(size_t memory) {
     for (int n = 0; right && n < POSITIONS; n++) {
         Position position = position_number(n);
         Result found;
-        int symmetry = n / 2 % MAX_SYMMETRIES;
+        int symmetry = n / 2 % geometry.symmetry_count;
         right = !finds(&table, position, symmetry, &found);
         ttt_tt_store(&table, &position, ttt_orientation_of(&geometry, &position),
                      success(MOVE, (Bitboard)n), (uint32_t)n % 7 + 1);

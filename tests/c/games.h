@@ -1,4 +1,4 @@
-/* Random m,n,k positions, with rules that share no code with the prover. */
+/* Random positions of m,n,k games and cubes, with rules that share no code with the prover. */
 #ifndef TESTS_GAMES_H
 #define TESTS_GAMES_H
 
@@ -16,6 +16,9 @@ typedef struct {
     int rows, cols, k;
     uint64_t mine, theirs;
 } Game;
+
+/* While this is set, every Game is a cube with k cells a side. */
+static bool in_cube;
 
 static inline int random_below(int bound) { return rand() / 8 % bound; }
 
@@ -53,7 +56,37 @@ static inline int run_length(Game game, int cell, int down, int right) {
     return length;
 }
 
+/* Lists the lines through a cell of a cube, by walking each way from it. */
+static inline int cube_lines_through(int n, int cell, uint64_t lines[13]) {
+    int count = 0;
+    for (int direction = 0; direction < 13; direction++) {
+        uint64_t line = 0;
+        for (int i = -n; i <= n; i++) {
+            int x = cell % n + i * (direction % 3 - 1);
+            int y = cell / n % n + i * (direction / 3 % 3 - 1);
+            int z = cell / (n * n) + i * (direction / 9 - 1);
+            if (x >= 0 && x < n && y >= 0 && y < n && z >= 0 && z < n)
+                line |= bit((z * n + y) * n + x);
+        }
+        if (popcount(line) == n)
+            lines[count++] = line;
+    }
+    return count;
+}
+
+static inline bool wins_in_cube_at(Game game, int cell) {
+    static uint64_t cache[5][64][14];
+    uint64_t *line = cache[game.k][cell];
+    if (!*line)
+        cube_lines_through(game.k, cell, line);
+    while (*line & ~(game.mine & ~game.theirs) & ~bit(cell))
+        line++;
+    return *line != 0;
+}
+
 static inline bool wins_at(Game game, int cell) {
+    if (in_cube)
+        return wins_in_cube_at(game, cell);
     static const int steps[4][2] = {{0, 1}, {1, 0}, {1, 1}, {1, -1}};
     for (int d = 0; d < 4; d++) {
         int down = steps[d][0], right = steps[d][1];
@@ -110,13 +143,6 @@ static inline bool try_random_game(Game *game, int free_cells) {
     return true;
 }
 
-static inline Game random_game(int free_cells) {
-    Game game;
-    while (!try_random_game(&game, free_cells))
-        continue;
-    return game;
-}
-
 /* Gives a cell to one side, out of turn. False if that completes a line. */
 static inline bool give(Game *game, bool to_mover, int cell) {
     bool wins = wins_at(to_mover ? *game : after_a_pass(*game), cell);
@@ -124,8 +150,42 @@ static inline bool give(Game *game, bool to_mover, int cell) {
     return !wins;
 }
 
+/* Random play seldom fills a cube without making a line. So the free cells are chosen first, each
+ * in line with another, and a cell that neither side can have goes to both, which blocks its lines.
+ */
+static inline Game random_cube(int free_count) {
+    const int n = free_count > 20 || random_below(4) ? 4 : 3, size = n * n * n;
+    uint64_t free_cells = bit(random_below(size)), lines[13];
+    while (popcount(free_cells) < free_count) {
+        int cell = random_below(size), count = cube_lines_through(n, cell, lines);
+        if (lines[random_below(count)] & free_cells)
+            free_cells |= bit(cell);
+    }
+    const uint64_t blocked = (UINT64_MAX >> (64 - size)) & ~free_cells;
+    const bool quiet = random_below(8);
+    Game game = {n * n, n, n, blocked, blocked};
+    for (int tries = 0; tries < 4 * size; tries++) {
+        int cell = random_below(size);
+        Game next = game = random_below(2) ? game : after_a_pass(game);
+        next.theirs &= ~bit(cell);
+        if (has(game.mine, cell) && !wins_at(game, cell) && !(quiet && can_win_at_once(next)))
+            game = next;
+    }
+    return game;
+}
+
+static inline Game random_game(int free_cells) {
+    if (in_cube)
+        return random_cube(free_cells);
+    Game game;
+    while (!try_random_game(&game, free_cells))
+        continue;
+    return game;
+}
+
 static inline ttt_prover *prover_for(Game game, size_t memory, int workers) {
-    ttt_prover *prover = ttt_prover_new(rules_for(game.rows, game.cols, game.k), memory, workers);
+    const ttt_rules *rules = in_cube ? cube_rules(game.k) : rules_for(game.rows, game.cols, game.k);
+    ttt_prover *prover = ttt_prover_new(rules, memory, workers);
     require(prover, "there is memory for a prover", game);
     return prover;
 }

@@ -15,4 +15,11 @@ static inline const ttt_rules *rules_for(int rows, int cols, int k) {
     return variant_for(rows, cols, k, false);
 }
 
+static inline const ttt_rules *cube_rules(int n) {
+    static ttt_rules rules;
+    rules = (ttt_rules){.rows = n * n, .cols = n, .k = n, .layers = n};
+    ttt_rules_init(&rules);
+    return &rules;
+}
+
 #endif

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ttt.backends.c._native import ffi, lib
 from ttt.backends.common import Buffer
-from ttt.backends.fast_paths import serves
+from ttt.backends.fast_paths import FastPath, serves
 from ttt.rules import Rules
 
 FLOAT = ffi.typeof("float[]")
@@ -36,11 +36,11 @@ def require_memory(allocated: object) -> None:
 
 
 @lru_cache(64)
-def c_rules(rules: Rules) -> object:
-    """C would take any other rules for the plain game, so they stop here."""
-    if not serves("grid", rules):
+def c_rules(rules: Rules, path: FastPath = "grid") -> object:
+    """Return the rules as C's struct. Refuse any that `path` would mistake for the plain game."""
+    if not serves(path, rules):
         raise ValueError(f"the C code does not know the game {rules}")
-    names = "rows", "cols", "k", "gravity", "exactly"
+    names = "rows", "cols", "k", "gravity", "exactly", "layers"
     struct = ffi.new("ttt_rules *", {name: getattr(rules, name) for name in names})
     lib.ttt_rules_init(struct)
     return struct

@@ -8,15 +8,14 @@ from ttt.backends.c._arguments import INT8, c_rules, reading, require_memory, us
 from ttt.backends.c._native import ffi, lib
 from ttt.backends.common import CONTRADICTION, Buffer, Reply
 from ttt.backends.threads import Pace, in_slices
-from ttt.rules import Rules, require_plain
+from ttt.rules import Rules
 
 _PACE = Pace(500, 30_000, growth=1 + 1 / 128, slices_alone=20)  # in tenths of a microsecond
 
 
 class Prover:
     def __init__(self, rules: Rules, memory: int, threads: int) -> None:
-        require_plain(rules, "the prover")
-        native = lib.ttt_prover_new(c_rules(rules), usable(memory), threads)
+        native = lib.ttt_prover_new(c_rules(rules, "prover"), usable(memory), threads)
         require_memory(native)
         self._native = ffi.gc(native, lib.ttt_prover_free)
         self._threads = threads
