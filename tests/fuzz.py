@@ -17,6 +17,7 @@ with atheris.instrument_imports(include=["ttt"]):
 
 FILE_OPTIONS = ["", "", "--moves", "--size 3x4", "--marks 0,1,-1", "--columns 2-10", "--columns a"]
 FILE_OPTIONS += ["--gravity", "--gravity --moves", "--first either", "--moves --count-from 1"]
+FILE_OPTIONS += ["--marks 0,1,-1 --relative", "--game misere", "--keep a", "--moves --game qubic"]
 
 
 def board(data):

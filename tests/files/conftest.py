@@ -10,7 +10,7 @@ from ttt.cli._answers import Answer
 class Result:
     def __init__(self, status, out, err):
         answers = list(map(json.loads, out.splitlines()))
-        self.status, self.err = status, err
+        self.status, self.err, self.answers = status, err, answers
         self.boards, self.lines = ([row[key] for row in answers] for key in ("board", "line"))
         self.bad_lines = list(map(int, re.findall(r"(?m)^ttt: line (\d+):", err)))
 

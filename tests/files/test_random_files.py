@@ -10,6 +10,8 @@ import pytest
 
 from ttt import Board, Rules
 
+pytestmark = pytest.mark.once
+
 FILES = int(os.environ.get("TTT_RANDOM_FILES", "20"))  # of each kind
 MARKS = [".XO", "bxo", "-xo", "_XO", ["", "X", "O"], [0, 1, 2], [0.0, 1.0, 2.0], ["", 1, 2]]
 COMPASS = [height + side for height in "TMB" for side in "LMR"]
@@ -119,12 +121,16 @@ def test_no_wrong_board_and_no_lost_row(read, write, has_names):
     refused = 0
     for seed in range(FILES):
         boards, text = write(random.Random(seed), has_names)
+        rules, expected = boards[0].rules, ([board.notation for board in boards], 0)
         result = read(text)
-        if (result.boards, result.status) != ([board.notation for board in boards], 0):
+        assert (result.boards, result.status) in (expected, ([], 1)), (text, result.err)
+        if not result.boards:
+            result = read(text, f"--size={rules.rows}x{rules.cols}", "--marks=0,1,2")
+        if (result.boards, result.status) != expected:
             refused += 1
             may_be_refused = not has_names and write is not as_diagrams
             assert (may_be_refused, result.boards) == (True, []), (text, result.err)
-            assert "--size" in result.err or "--columns" in result.err, (text, result.err)
+            assert "--columns" in result.err, (text, result.err)
     assert refused < FILES / 2
 
 
@@ -156,12 +162,11 @@ NO_BOARDS = {
 
 
 @pytest.mark.parametrize("kind", NO_BOARDS)
-def test_a_table_of_something_else_gets_no_answer(read, monkeypatch, kind):
-    monkeypatch.setattr("ttt.cli._input.advice", lambda *_: "")  # it takes most of the time
+def test_a_table_of_something_else_gets_no_answer(read, kind):
     for seed in range(FILES // 2):
         rng = random.Random(seed)
         width = rng.choice([4, 9, 9, 9, 10, 16])
-        rows = [NO_BOARDS[kind](rng, width) for _ in range(rng.choice([8, 12, 20]))]
+        rows = [NO_BOARDS[kind](rng, width) for _ in range(rng.choice([30, 40]))]
         stem, separator = rng.choice(["", "q", "c"]), rng.choice(",;\t")
         header = [[f"{stem}{i}" for i in range(len(rows[0]))]] * rng.randrange(2)
         table = "".join(separator.join(map(str, row)) + "\n" for row in header + rows)

@@ -11,6 +11,8 @@ from ttt._formats.tables import read_file
 from ttt._formats.tables.readers import Options
 from ttt._formats.text import BLOCK, Text
 
+pytestmark = pytest.mark.once
+
 BOARD = Board.parse("XO./.X./...")
 # The top of a file, and a piece that must be answered before any more is asked for.
 FEEDS = {
@@ -25,9 +27,7 @@ FEEDS = {
 
 
 def boards(blocks):
-    return (
-        item for _, item in read_file(Text(blocks, None), Options()) if not isinstance(item, str)
-    )
+    return (row.board for row in read_file(Text(blocks, None), Options(), print))
 
 
 @pytest.mark.parametrize("feed", FEEDS)

@@ -1,4 +1,4 @@
-"""A file's bytes as text: its top, to plan from, and then its lines in constant memory."""
+"""A file's bytes as text: its top, which shows its layout, and then its lines as they arrive."""
 
 import codecs
 import io
@@ -13,70 +13,57 @@ BLOCK = 32 << 10
 LONGEST_LINE = 64 << 10
 LINE_TOO_LONG = "a line is at most 64 KiB"
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_UNPACK, _SAVE = "unpack it first", "save its boards as CSV"
-# By a word of the type that chardet finds, or else by how the file begins.
-_BINARIES: dict[str | bytes, tuple[str, str]] = {
-    "spreadsheet": ("a workbook", _SAVE),
-    "document": ("an office document", _SAVE),
-    "application/zip": ("a zip archive or a workbook", f"{_UNPACK}, or {_SAVE}"),
-    **dict.fromkeys(["zip", "x-xz", "zstd", "7z", "vnd.rar", "x-tar"], ("an archive", _UNPACK)),
-    "parquet": ("a Parquet file", _SAVE),
-    "arrow": ("an Arrow file", _SAVE),
-    "sqlite": ("an SQLite database", _SAVE),
-    "pdf": ("a PDF", _SAVE),
-    "image/": ("a picture", "write its boards as text"),
-    b"\xd0\xcf\x11\xe0": ("an old workbook or office document", _SAVE),
-    b"\x93NUMPY": ("a NumPy array", "write it with numpy.savetxt"),
-    b"\x89HDF": ("an HDF5 file", _SAVE),
-    b"MATLAB 5": ("a MATLAB file", _SAVE),
-    **{bytes([0x80, protocol]): ("a pickle", _SAVE) for protocol in (2, 3, 4, 5)},
-}
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _LONGEST_DOCUMENT = 64 << 20
-_LONGEST_TOP = 1 << 20
-_FEWEST_TOP_LINES, _MOST_TOP_LINES = 400, 10_000
+_LONGEST_TOP, _AMPLE_TOP_LINES, _MOST_TOP_LINES = 1 << 20, 400, 1000
 _ENDLESS_LINE = 64 << 20  # past this there is no hope of a next row
 
 
 class Text:
+    """Decodes blocks of bytes. Raises `ValueError` for a kind of file that is not text."""
+
     def __init__(self, blocks: Iterator[bytes], encoding: str | None) -> None:
+        import chardet  # slow to load, and only a file needs it
+
         first = next(blocks, b"")
-        detected = _detected(first)
-        self.encoding = encoding or detected or "utf-8"  # a stray byte must cost only its row
+        found = chardet.detect(first, include_encodings=_ENCODINGS)
+        kind, detected = found["mime_type"] or "text/", found["encoding"]
+        if not kind.startswith(("text/", "application/octet-stream")):
+            raise ValueError(
+                f"this is not text but {kind}: unpack an archive, or save a workbook as CSV"
+            )
+        # What begins as ASCII may go on as UTF-8.
+        self.encoding = encoding or (detected if detected and detected != "ascii" else "utf-8")
         self.seems_binary = not (encoding or detected)
+        self.top, self.has_ended = "", False
         self._is_raw = not (encoding or self.encoding.lower().startswith(("utf-16", "utf-32")))
         self._blocks, self._top_blocks = chain([first], blocks), list[bytes]()
-        self._pieces = _decoded(self._remembered(), self.encoding)
-        self.top = ""
-        self.has_ended = self._is_past_top = False
-        self._top_lines = _FEWEST_TOP_LINES
+        self._pieces, self._is_past_top = self._decoded(), False
         self._document: list[Any] = []
 
     @property
     def is_top_complete(self) -> bool:
-        if self._has_lines_unseen():
-            return self._top_lines == _MOST_TOP_LINES
-        return self.has_ended or len(self.top) > _LONGEST_TOP
+        is_long = len(self.top) > _LONGEST_TOP or self.top.count("\n") >= _MOST_TOP_LINES
+        return self.has_ended or self._is_past_top or is_long
 
-    def _has_lines_unseen(self) -> bool:
-        return self.top.count("\n") >= self._top_lines
+    @property
+    def is_top_ample(self) -> bool:
+        return self.is_top_complete or self.top.count("\n") >= _AMPLE_TOP_LINES
 
     def extend_top(self) -> None:
         """Take in what has arrived, and wait for more only to finish a line."""
-        if self._has_lines_unseen():
-            self._top_lines = min(5 * self._top_lines, _MOST_TOP_LINES)
-            return
-        for piece in self._pieces:
-            self.top += piece
-            if piece.endswith("\n") or self._has_lines_unseen() or self.is_top_complete:
+        while not self.is_top_complete:
+            piece = next(self._pieces, None)
+            self.top, self.has_ended = self.top + (piece or ""), piece is None
+            if self.top.endswith("\n") or self.is_top_ample:
                 return
-        self.has_ended = True
 
     def top_lines(self) -> list[Line]:
-        lines = self.top.split("\n", self._top_lines)
-        is_all = self.has_ended and len(lines) <= self._top_lines
-        whole = lines if is_all and lines[-1] else lines[:-1]
-        return [line for line in enumerate(whole, 1) if len(line[1]) <= LONGEST_LINE]
+        """Return the whole lines of the top, without any that are too long."""
+        *lines, rest = self.top.split("\n", _MOST_TOP_LINES)
+        if rest and self.has_ended and "\n" not in rest:
+            lines.append(rest)
+        return [line for line in enumerate(lines, 1) if len(line[1]) <= LONGEST_LINE]
 
     def lines(self) -> Iterator[Line]:
         """Yield every line from the first. One that is too long is cut, but stays too long."""
@@ -93,12 +80,6 @@ class Text:
             return chain(self._top_blocks, self._blocks)
         return (piece.encode(errors="replace") for piece in self.pieces())
 
-    def _remembered(self) -> Iterator[bytes]:
-        for block in self._blocks:
-            if not self._is_past_top:
-                self._top_blocks.append(block)
-            yield block
-
     def document(self) -> Any:
         """Return all the text as one JSON value. Raises `ValueError` as soon as it is too long."""
         if not self._document:
@@ -108,12 +89,20 @@ class Text:
                 length += len(piece) if piece.isascii() else len(piece.encode(errors="replace"))
                 if length > _LONGEST_DOCUMENT:
                     raise ValueError("a JSON document is at most 64 MiB: save it as JSON Lines")
-            self.has_ended, self._top_lines = True, _MOST_TOP_LINES  # so nothing more is awaited
-            pieces[:] = ["".join(pieces)]
+            pieces[:] = ["".join(pieces)]  # so that only one copy is held while it is parsed
             self._document.append(json_in(pieces.pop(), is_line=False))
         if isinstance(self._document[0], ValueError):
             raise self._document[0]
         return self._document[0]
+
+    def _decoded(self) -> Iterator[str]:
+        characters = codecs.getincrementaldecoder(self.encoding)("replace")
+        decoder = io.IncrementalNewlineDecoder(characters, translate=True)
+        for block in chain(filter(None, self._blocks), [b""]):
+            if not self._is_past_top:
+                self._top_blocks.append(block)
+            # Files that were joined have byte-order and end-of-file marks in the middle too.
+            yield decoder.decode(block, not block).replace("\ufeff", "").replace("\x1a", "")
 
     def _batches(self) -> Iterator[list[str]]:
         unfinished, length = "", 0
@@ -128,7 +117,7 @@ class Text:
 
 
 def blocks_of(stream: io.BufferedIOBase) -> Iterator[bytes]:
-    """Yield whatever has arrived, so that nothing need tell a pipe from a file."""
+    """Yield whatever has arrived, without waiting for a block to fill."""
     return iter(lambda: stream.read1(BLOCK), b"")
 
 
@@ -145,25 +134,3 @@ def json_in(text: str, is_line: bool = True) -> Any:
         return ValueError("the JSON has a number that is too long")
     except RecursionError:
         return ValueError("the JSON is nested too deeply")
-
-
-def _detected(block: bytes) -> str | None:
-    """Return the encoding, or ``None`` for what seems to be no text. Refuse a known binary file."""
-    import chardet  # slow to load, and only a file needs it
-
-    found = chardet.detect(block, include_encodings=["ascii", *_ENCODINGS])
-    for sign, (name, advice) in _BINARIES.items():
-        if (
-            block.startswith(sign)
-            if isinstance(sign, bytes)
-            else sign in (found["mime_type"] or "")
-        ):
-            raise ValueError(f"this is {name}, not text: {advice}")
-    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]  # it may go on as UTF-8
-
-
-def _decoded(blocks: Iterator[bytes], encoding: str) -> Iterator[str]:
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), True)
-    for block in chain(filter(None, blocks), [b""]):
-        # Files that were joined have byte-order and end-of-file marks in the middle too.
-        yield decoder.decode(block, not block).replace("\ufeff", "").replace("\x1a", "")

@@ -1,63 +1,177 @@
-"""Reads a file of boards: as its signature says, or else by one plan that its rows confirm.
+"""Reads a file of boards or games.
 
-Tables, diagrams and JSON each propose plans from the top of the file, and `evidence` alone decides.
-Nothing here prints. What the user should know comes as notes among the boards.
+The layout is found from the top of the file: a record, diagrams, JSON, or rows of text. Each of
+the last three gives a `Table`. The meaning is never inferred: `columns` says where the board is,
+and `readers` what its signs mean, from the file's own words or from an option.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from operator import itemgetter
+from typing import Any, NamedTuple
 
-from ttt._formats.records import format_of
-from ttt._formats.tables.arff import arff_sheet
-from ttt._formats.tables.columns import proposals
-from ttt._formats.tables.diagrams import drawn_plans
-from ttt._formats.tables.documents import json_plans
-from ttt._formats.tables.evidence import Evidence, confirmed
-from ttt._formats.tables.plan import Found, RefusalError
-from ttt._formats.tables.readers import Options, reader_for
-from ttt._formats.tables.tables import table_sheets
+from ttt._formats.boards import EITHER
+from ttt._formats.moves import MoveLabels
+from ttt._formats.records import Format, format_of
+from ttt._formats.tables import columns
+from ttt._formats.tables.columns import SAMPLED_ROWS, Record, Table
+from ttt._formats.tables.delimited import delimited_table, diagram_table
+from ttt._formats.tables.json_rows import json_table
+from ttt._formats.tables.readers import Fields, Options, Reader, UnsettledError, reader_for
 from ttt._formats.text import Text
+from ttt.board import Board
+from ttt.errors import InvalidRulesError
+from ttt.game import Game
+from ttt.rules import Rules
+
+_REMEMBERED = 1 << 14  # more than the 3×3 positions, whoever began
+_LONGEST_REMEMBERED = 1 << 10
 
 
-def read_file(text: Text, options: Options) -> Iterator[Found]:
-    """Yield the plan as a note, then each row's board, game or fault.
+class Row(NamedTuple):
+    """A board that was read, with its game if it comes from a record or games are kept."""
 
-    It asks for more text only when it has nothing left to yield, so a pipe is answered line by
-    line. Raises `ValueError`, whose text may have several lines, if the whole file is refused.
+    line: int
+    board: Board
+    game: Game | None
+    kept: tuple[Any, ...]  # the values of the columns that `--keep` names
+    labels: MoveLabels
+    format: Format | None = None  # of a record
+
+
+class BadRow(NamedTuple):
+    line: int
+    cause: str
+
+
+def read_file(text: Text, options: Options, note: Callable[[str], None]) -> Iterator[Row | BadRow]:
+    """Return the rows, and call `note` with what the user should know of how they are read.
+
+    It waits for more text only while what has arrived settles too little, so a pipe is answered
+    line by line. Raises `ValueError`, perhaps of several lines, if the whole file is refused.
     """
-    encoding = "" if text.encoding.lower().startswith("utf-8") else f", in {text.encoding}"
+    encoding = "" if text.encoding.lower().startswith("utf-8") else f" in {text.encoding}"
     while True:
         text.extend_top()
         if recorded := format_of(text):
-            yield 0, f"reading {recorded.name}{encoding}"
-            yield from recorded.read(text, options.k, options.exactly)
-            return
+            note(f"reading {recorded.name}")
+            return _recorded_rows(recorded, text, options, note)
+        reader, table = reader_for(options), None
         try:
-            plan = evidence_for(text, options).plan
-            break
-        except RecursionError:
-            raise ValueError("the JSON is nested too deeply") from None
-        except RefusalError as refusal:
-            if text.is_top_complete and text.seems_binary:
-                raise ValueError("this is a binary file: save it as CSV text") from None
-            if text.is_top_complete or refusal.is_final:
+            table = diagram_table(text, reader) or json_table(text, reader)
+            table = table or delimited_table(text, reader)
+            rows = _TableReader(table, reader)
+        except ValueError:
+            if not (text.is_top_complete or (table and len(table.sample) == SAMPLED_ROWS)):
+                continue
+            if text.seems_binary:
+                raise ValueError("this is a binary file: save its boards as CSV") from None
+            raise
+        findings = "; ".join([*columns.describe(table, rows.place), *reader.findings])
+        note(f"reading {table.kind}{encoding}: {findings}".removesuffix(": "))
+        return rows.read(table.records)
+
+
+def _recorded_rows(
+    recorded: Format, text: Text, options: Options, note: Callable[[str], None]
+) -> Iterator[Row | BadRow]:
+    labels, rules = options.labels(recorded.rows_from), None
+    for line, game in recorded.records(text, options.rules):
+        if isinstance(game, ValueError):
+            yield BadRow(line, str(game))
+        elif options.first not in (None, EITHER, game.start.first):
+            yield BadRow(line, f"--first does not fit the game, which {game.start.first} began")
+        else:
+            if game.start.rules is not rules:
+                rules = game.start.rules
+                note(f"using the rules {rules_in_words(rules)}")
+            kept = tuple(map(game.tags.get, options.keep))
+            yield Row(line, game.board, game, kept, labels, recorded)
+
+
+def rules_in_words(rules: Rules) -> str:
+    """Return what follows "the rules" in a sentence."""
+    if type(rules) is not Rules:
+        return str(rules)
+    run = f"exactly {rules.k}" if rules.exactly else f"{rules.k} or more"
+    gravity = " with gravity" if rules.gravity else ""
+    return f"of a {rules.rows}x{rules.cols} board{gravity}, where {run} in a row win"
+
+
+class _TableReader:
+    """Reads the rows of a table. Making one raises `ValueError` if the sample cannot be read."""
+
+    def __init__(self, table: Table, reader: Reader) -> None:
+        self._table, self._reader = table, reader
+        if not table.sample:
+            raise ValueError("there is no board or game in the file")
+        try:
+            self.place = columns.find(table, reader)
+        except ValueError as error:
+            raise self._refusal(table.sample[0][0], error) from None
+        sources = []
+        for fields in table.rows:
+            with suppress(ValueError):
+                sources.append(self.place.source(self.place.evened(fields), reader))
+        reader.settle(sources)
+        self._check_sample()
+
+    def _check_sample(self) -> None:
+        rows = list(self.read(self._table.sample, is_trial=True))
+        bad = [row for row in rows if isinstance(row, BadRow)]
+        boards = [row.board for row in rows if isinstance(row, Row)]
+        # The empty board proves nothing: a row of zeros or of dashes reads as one.
+        is_mostly_bad = len(bad) > sum(map(any, boards)) or 2 * len(bad) >= SAMPLED_ROWS
+        if is_mostly_bad and not self._reader.options.columns:
+            advice = f"{len(bad)} of the first {len(rows)} rows cannot be read: "
+            advice += "give --columns to say which columns are meant"
+            if not self._reader.options.moves:
+                advice += ", or --moves if they hold games"
+            raise self._refusal(bad[0].line, f"{bad[0].cause}\n{advice}")
+        # If O began every game, boards with equal marks would get the wrong side to move.
+        began_by_o = [row for row in bad if "--first o" in row.cause]
+        if began_by_o[1:] and all(board.turn is board.first for board in boards):
+            raise self._refusal(*began_by_o[0])
+
+    def _refusal(self, line: int, cause: object) -> ValueError:
+        """Return an error that shows a row and its columns, and says what to do."""
+        lines = [f"nothing is answered. {self._table.show(line)}", str(cause)]
+        given = self._reader.options.rules
+        if not (given.size or given.game or "/" in lines[0]):
+            size = "{}x{}".format(*self._reader.size)
+            lines.append(f"the board was taken to be {size}: --game or --size names another")
+        return ValueError("\n".join(lines))
+
+    def read(self, records: Iterable[Record], is_trial: bool = False) -> Iterator[Row | BadRow]:
+        table, place, reader = self._table, self.place, self._reader
+        pick, width, kept = itemgetter(*place.data, *place.settings), place.width, place.kept
+        labels, is_json = reader.options.labels(), table.kind.startswith("JSON")
+        known: dict[object, Board] = {}
+        for line, fields in records:
+            if isinstance(fields, ValueError):
+                yield BadRow(line, str(fields))
+                continue
+            try:
+                row: Fields = fields if len(fields) == width else place.evened(fields)
+                key = repr(pick(row)) if is_json else pick(row)
+                game, board = None, known.get(key)
+                if board is None and not table.is_header(fields):
+                    settings = {name: row[index] for index, name in place.settings.items()}
+                    board, game = reader.read(place.source(row, reader), **settings)
+                    if len(known) == _REMEMBERED:
+                        known.clear()
+                    if game is None and len(str(key)) <= _LONGEST_REMEMBERED:
+                        known[key] = board
+            except InvalidRulesError:
                 raise
-    yield 0, f"reading {plan.told(encoding)}"
-    yield from plan.read()
-
-
-def evidence_for(text: Text, options: Options) -> Evidence:
-    """Return the plan that the top of the text confirms, with its evidence."""
-    reader = reader_for(options)
-    if declared := arff_sheet(text, reader):
-        return confirmed(proposals(declared, reader))
-    plans, is_only_json = json_plans(text, reader)
-    if is_only_json:
-        return confirmed(plans)
-    sheets, is_named = table_sheets(text, reader)
-    plans += [plan for sheet in sheets for plan in proposals(sheet, reader)]
-    # A diagram's labels are single letters or numbers.
-    has_header = is_named and any(len(at) > 1 and not at.isdigit() for at in sheets[0].names)
-    if has_header or options.columns or options.moves:
-        return confirmed(plans)
-    drawn, go_first = drawn_plans(text, reader)
-    return confirmed([*drawn, *plans] if go_first else [*plans, *drawn])
+            except (ValueError, RecursionError) as error:
+                if is_trial and isinstance(error, UnsettledError):
+                    raise self._refusal(line, error) from None
+                if table.is_header(fields):
+                    continue
+                if table.names and not is_trial and columns.names_the_data(fields, reader):
+                    raise ValueError(f"line {line} is another header: split the file") from None
+                yield BadRow(line, str(error))
+                continue
+            if board is not None:
+                yield Row(line, board, game, tuple(row[i] for i in kept) if kept else (), labels)

@@ -1,228 +1,361 @@
-"""Proposes the columns of a sheet that may hold the board, by their names and how they look."""
+"""Finds the columns of a table that hold the board or the moves."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise, takewhile
-from math import isqrt
-from operator import ge, gt
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from string import ascii_lowercase
+from typing import Any, NamedTuple, TypeAlias
 
 from ttt._formats.boards.marks import sign_of
-from ttt._formats.tables import names as header
-from ttt._formats.tables.plan import Plan, RefusalError, Sheet, Trust
-from ttt._formats.tables.readers import (
-    PLAYERS,
-    Fields,
-    GameReader,
-    Reader,
-    is_blank,
-    unquoted,
-    whole_number,
-)
-from ttt.player import Player
-from ttt.rules import LONGEST_SIDE, SHORTEST_SIDE
+from ttt._formats.tables.readers import Fields, Reader, folded, is_blank, unquoted
+from ttt._runtime.checks import short_repr
+from ttt.rules import MOST_CELLS
 
-MOST_LABELS = 64  # before cells that have no names
-_TOO_MANY_LABELS = 3  # so many after the cells, if they look like cells, may be a larger board
+# The number of a line, with its fields or the reason why it has none.
+Record: TypeAlias = tuple[int, Fields | ValueError]
 
+SAMPLED_ROWS = 100
 
-def proposals(sheet: Sheet, reader: Reader) -> list[Plan | RefusalError]:
-    """Return the sheet's plans, or why it has none."""
-    try:
-        plans = _Columns(sheet, reader).plans() if sheet.sample else []
-        return [*plans, *(turned for plan in plans for turned in _from_the_floor(plan))]
-    except ValueError as error:
-        return [RefusalError(str(error))]
-
-
-def _from_the_floor(plan: Plan) -> Iterator[Plan]:
-    """Under gravity many data sets begin at the bottom, and marks that float show which do."""
-    if plan.reader.options.gravity and plan.cols and plan.may_win:
-        at, rows, cols = plan.columns, len(plan.columns) // plan.cols, plan.cols
-        for order, up, across in (("row", cols, 1), ("column", 1, rows)):
-            cells = (at[r * up + c * across] for r in reversed(range(rows)) for c in range(cols))
-            told = f"by {order}, from the bottom"
-            yield plan._replace(columns=tuple(cells), order=told, casts_doubt=ge)
+_INDEX = re.compile(r"(?i)|#|unnamed: 0|(.*[ _]|game|row)?(id|idx|index|no\.?|number)")
+_TURN = re.compile(r"(?i)k|(first|start|next).*|.*(player|(?<!re)turn|to.?move|win.?len).*")
+_CELL_STEM = re.compile(r"(c|cell|sq|square|board|pos|position)[\W_]*")
+_MOVE_STEM = re.compile(r"(m|mv|move|ply|turn|step|action|)[\W_]*")
+_PAIR = re.compile(r"\D*([0-9]{1,2}?)([\W_]*(?:(?:y|c|col|r|row)_?)?)([0-9]{1,2})\W?")
+_MIDDLE = ("m", "mid", "middle", "c", "center", "centre")
+_BOTTOM = ("b", "bot", "bottom", "low", "lower")
+_PLACES = {
+    name: (row, col)
+    for row, heights in enumerate([("t", "top", "u", "upper"), _MIDDLE, _BOTTOM])
+    for col, sides in enumerate([("l", "left"), _MIDDLE, ("r", "right")])
+    for height in heights
+    for side in sides
+    for name in (height + side, side + height)[: len(side)]  # rt is more likely a time
+} | {"top": (0, 1), "left": (1, 0), "right": (1, 2), "bottom": (2, 1)}
+_PLACES |= dict.fromkeys(["center", "centre", "middle"], (1, 1))
+_COMPASS = {
+    n: divmod(i, 3) for i, n in enumerate(["nw", "n", "ne", "w", "c", "e", "sw", "s", "se"])
+}
 
 
-def is_running(values: Fields) -> bool:
-    numbers = list(map(whole_number, values))
-    return len(numbers) > 1 and all(a is not None and b == a + 1 for a, b in pairwise(numbers))
+class Table(NamedTuple):
+    """A file, cut into rows of fields. `sample` repeats the first of the `records`."""
+
+    kind: str
+    names: Sequence[str]  # none if there is no header
+    sample: list[Record]
+    records: Iterable[Record]
+    skipped: int = 0  # the lines of titles and header
+
+    @property
+    def rows(self) -> list[Fields]:
+        return [row for _, row in self.sample if isinstance(row, list) and not self.is_header(row)]
+
+    def column(self, index: int) -> Fields:
+        return [row[index] for _, row in self.sample if isinstance(row, list) and index < len(row)]
+
+    def filled(self, index: int) -> Fields:
+        return [field for field in self.column(index) if not is_blank(field)]
+
+    def title(self, index: int) -> str:
+        """Return a column's name, or its number if it has none."""
+        return short_repr(self.names[index]) if any(self.names[index:][:1]) else str(index + 1)
+
+    def is_header(self, fields: Fields) -> bool:
+        """Files that were joined repeat their header."""
+        words = (unquoted(str(field)).strip().lower() for field in fields if not is_blank(field))
+        names = (name.lower() for name in self.names if name)
+        return any(self.names) and all(word == next(words, "") for word in names)
+
+    def show(self, line: int) -> str:
+        fields = dict(self.sample)[line]
+        if isinstance(fields, ValueError):
+            return f"Line {line} cannot be read"
+        if len(fields) == 1 or fields[1:] == [None, None]:
+            return f"Line {line} is {short_repr(str(fields[0]))}"
+        given = [(i, str(field)) for i, field in enumerate(fields) if field is not None]
+        parts = [f"{self.title(i)}: {short_repr(field)}" for i, field in given]
+        shown = ", ".join([*parts[:9], "...", *parts[-2:]] if len(parts) > 12 else parts)
+        return f"Line {line} has {len(parts)} columns ({shown})"
 
 
-def most(facts: Iterable[bool]) -> bool:
-    found = list(facts)
-    return any(found) and 2 * sum(found) >= len(found)
+class Place(NamedTuple):
+    """Where things are in a row."""
+
+    data: Sequence[int]  # one column that holds it all, or one for each cell or move, in order
+    is_grid: bool  # whether the header tells which cells are in one row
+    has_pairs: bool  # whether it says that a move such as 0-2 is a row and a column
+    settings: dict[int, str]  # the columns that give k and first
+    kept: list[int]
+    width: int
+    fewest: int  # in a row with fewer fields than this, a lost one may have moved the board
+
+    def evened(self, fields: Fields) -> Fields:
+        """Return a row at the table's width, unless its odd length may have moved the board."""
+        if len(fields) < self.fewest or (self.fewest and any(fields[self.width :])):
+            raise ValueError(
+                f"the row has the wrong number of fields: {len(fields)}, not {self.width}"
+            )
+        return fields + [None] * (self.width - len(fields))
+
+    def source(self, row: Fields, reader: Reader) -> Any:
+        fields = [unquoted(row[index]) for index in self.data]
+        if self.has_pairs:
+            return [re.sub(r"^(\d+)-(\d+)$", r"(\1, \2)", str(field)) for field in fields]
+        if self.is_grid:
+            return folded(fields, reader.rules.cols)
+        return fields if len(fields) > 1 else fields[0]
 
 
-class _Columns:
-    def __init__(self, sheet: Sheet, reader: Reader) -> None:
-        self._sheet, self._reader, self._options = sheet, reader, reader.options
-        self._names, self._width = sheet.names, sheet.width
-        self._settings, self._players = dict[str, int](), PLAYERS
-        self._find_settings()
+def find(table: Table, reader: Reader) -> Place:
+    """Return where the board or the moves are, or raise `ValueError` with the way to say."""
+    options, names, is_grid = reader.options, table.names, False
+    if not table.rows:
+        raise ValueError(table.sample[0][1])
+    width = len(names) or usual_width(table.rows)
+    if options.columns:
+        data = _chosen(options.columns, names)
+        if not options.moves and len(data) not in (1, reader.rules.cell_count):
+            raise ValueError(f"--columns lists {len(data)} cells, not {reader.rules.cell_count}")
+    elif options.moves:
+        data = _move_columns(table, reader, width)
+    elif not named(names, "board") and (grid := _grid_columns(table, reader)):
+        data, is_grid = grid, True
+    else:
+        data = _board_columns(table, reader, width)
+    kept = [_column_of(name, names) for name in options.keep]
+    if (last := max(min(data), *kept, 0)) >= max(width, *map(len, table.rows)):
+        raise ValueError(f"the file has no column {last + 1}")
+    settings = {
+        index: name
+        for name in ("k", "first")
+        for index in named(names, name)[:1]
+        if index not in data and reader.are_settings(name, table.filled(index))
+    }
+    end = max(*data, *settings, *kept, 0) + 1
+    is_noticed = not any(map(reader.is_cell, table.filled(end)))
+    fewest = end if is_noticed else max(width, end)
+    if options.moves and end >= width and len(data) > 1:
+        fewest = 1 if names else 0  # a short game has fewer fields
+    elif list(data) == [0] and width > 1 and end == 1:
+        fewest = 0
+    has_pairs = options.moves and "row-col" in table.title(data[0]).lower()
+    return Place(data, is_grid, has_pairs, settings, kept, max(width, end), fewest)
 
-    def plans(self) -> list[Plan]:
-        if self._options.columns:
-            columns = header.chosen(self._options.columns, self._names)
-            if max(columns) >= self._width and not self._options.moves:
-                raise ValueError(f"there is no column {max(columns) + 1}, only {self._width}")
-            return [self._plan(columns, Trust.LEGAL)]
-        if named := header.named(self._names, "moves" if self._options.moves else "board"):
-            return self._unless_single_moves([self._plan([i], Trust.WRITTEN) for i in named])
-        wholes = [i for i in range(self._width) if self._look_right([i])]
-        if isinstance(self._reader, GameReader):
-            return self._games(wholes) or [self._likeliest()]
-        cells, others = self._named_cells(), [self._plan([i]) for i in wholes]
-        if cells and cells[0].is_named:
-            return cells
-        is_alone = not any(plan.reader.in_letters for plan in others)
-        return others + (cells or self._runs_of_cells(is_alone)) or [self._likeliest()]
 
-    def _likeliest(self) -> Plan:
-        """Where nothing looks like a board, return a plan that can at least say why not."""
-        wholes = sorted(range(self._width or 1), key=lambda i: -len(str(self._sheet.column(i)[0])))
-        plans = [self._plan(columns) for columns in (*self._spans()[:4], wholes[:1])]
-        return max(plans, key=lambda plan: 1 < len(plan.reader.signs) <= 3)._replace(may_win=False)
+def _board_columns(table: Table, reader: Reader, width: int) -> list[int]:
+    cells, row = reader.rules.cell_count, _whole_row(table, width)
+    boards = named(table.names, "board")
+    if len(boards) == 1:
+        return boards
+    boards = boards or [i for i in row if most(map(reader.is_board, table.filled(i)))]
+    stems = _stems(table.names)
+    groups = [found for found in stems.values() if len(found) == cells]
+    if boards:  # numbered columns beside a board are more often the values of its moves
+        groups = [g for g in groups if all(reader.is_cell(f) for i in g for f in table.filled(i))]
+    # p0 to p8 may as well be a policy, so it counts only where nothing else can be the board.
+    sure = [
+        found for stem, found in stems.items() if found in groups and _CELL_STEM.fullmatch(stem)
+    ]
+    choices = sure or groups + [[index] for index in boards]
+    if len(choices) > 1:
+        titles = " or ".join(_span(table, choice) for choice in choices[:4])
+        raise ValueError(f"the board may be in {titles}: choose with --columns")
+    if choices:
+        return choices[0]
 
-    def _named_cells(self) -> list[Plan]:
-        grids = list(header.grids(self._names))
-        found = [self._plan(grid.columns, Trust.LEGAL, grid.cols) for grid in grids]
-        for columns, _, is_certain in header.stems(self._names):
-            if len(columns) < 9 or any(set(grid.columns) & set(columns) for grid in grids):
-                continue
-            # A few too many, in their order, may be labels, and are left to be found by place.
-            cols, is_shuffled = self._cols(len(columns)), list(columns) != sorted(columns)
-            is_whole = cols or is_shuffled or len(columns) >= self._reader.cells + _TOO_MANY_LABELS
-            if (is_certain and cols) or (is_whole and self._look_right(columns[1:-1])):
-                found.append(self._plan(columns, Trust.CONTESTED if is_certain else None))
-        return [plan for plan in found if plan.is_named] or found
+    # Blank columns at the side are padding, unless a blank is how this file shows an empty cell.
+    if reader.empty_signs({sign_of(unquoted(field)) for i in row for field in table.filled(i)}):
+        used = [index for index in row if table.filled(index)]
+        row = [index for index in row if used[0] <= index <= used[-1]]
+    if len(row) in (1, cells):
+        return row
+    in_letters = groupby(row, lambda index: most(map(reader.is_letter, table.column(index))))
+    runs = [run for is_it, group in in_letters if is_it and len(run := list(group)) >= cells]
+    if len(runs) == 1 and len(runs[0]) == cells and any(map(table.filled, runs[0])):
+        numbered = (found for found in stems.values() if set(runs[0]) <= set(found))
+        return sorted(runs[0], key=next(numbered, runs[0]).index)
+    raise ValueError(
+        "no name says where the board is: give --columns NAME for one column that holds it, "
+        f"--columns FIRST-LAST for the {cells} that hold its cells, or --moves if these are games"
+    )
 
-    def _spans(self) -> list[Sequence[int]]:
-        count = self._reader.cells
-        starts = range(min(self._width - count + 1, MOST_LABELS))
-        return [range(start, start + count) for start in starts if not self._is_label(start)]
 
-    def _runs_of_cells(self, is_alone: bool) -> list[Plan]:
-        runs = self._first_run(list(filter(self._look_right, self._spans())))
-        if not runs or not is_alone:
-            return runs
-        start, end = runs[0].columns[0], runs[0].columns[-1] + 1
-        beyond = range(end, end + _TOO_MANY_LABELS)
-        are_cells = (all(map(self._is_letter, fields)) for fields in self._at(beyond))
-        if self._are_free(beyond) and most(are_cells):
-            count = "nine" if end - start == 9 else end - start
-            raise ValueError(f"a row has more than {count} cells: give --size or --columns")
-        may_be_larger = end - start == 9 and not self._options.size
-        sides = range(4, isqrt(self._width - start) + 1 if may_be_larger else 0)
-        larger = (range(start, start + side * side) for side in sides)
-        rivals = (self._plan(at) for at in larger if self._are_free(at) and self._look_right(at))
-        return runs + [plan._replace(may_win=False, casts_doubt=ge) for plan in rivals]
+def _grid_columns(table: Table, reader: Reader) -> list[int]:
+    """Return the columns that are named by row and column, row by row, if there are any."""
+    found, pairs = _named_places(table.names), _pairs(table.names)
+    is_counted = any(len(stem) == len(pairs) for stem in _stems(table.names).values())
+    if not found and len(pairs) == reader.rules.cell_count and not is_counted:
+        found = pairs
+        if pairs != sorted(pairs):  # sources disagree on which number of a pair is the row
+            raise ValueError("the cells are not listed row by row: list them so with --columns")
+    if not found:
+        return []
+    rows, cols = ({place[axis] for place, _ in found} for axis in (0, 1))
+    if not len(found) == len(dict(found)) == len(rows) * len(cols):
+        raise ValueError("the header does not name each cell once: list them with --columns")
+    if (len(rows), len(cols)) != reader.size:
+        raise ValueError(f"the header names {len(rows)}x{len(cols)} cells: give --game or --size")
+    grid = folded([index for _, index in sorted(found)], len(cols))
+    is_upturned = (
+        reader.options.rows_from == "bottom" and table.names[grid[0][0]][-2:].lower() == "a1"
+    )
+    return [index for row in (grid[::-1] if is_upturned else grid) for index in row]
 
-    def _games(self, wholes: list[int]) -> list[Plan]:
-        wholes = [i for i in wholes if not is_running(self._sheet.column(i))]
-        # A score or a length, such as 12, is no game of two moves.
-        long = [i for i in wholes if any(len(str(at).strip()) > 2 for at in self._sheet.filled(i))]
-        games = set(long) & set(header.named(self._names, "game"))
-        wholes = [i for i in wholes if i in games or not self._is_label(i)]
-        groups = ([*group.columns] for group in header.stems(self._names))
-        stems = [at for at in groups if self._are_free(at) and self._look_right(at)]
-        if found := stems or [[i] for i in wholes if i in long] or [[i] for i in wholes]:
-            return list(map(self._plan, found))
-        return self._unless_single_moves(self._first_run(list(self._runs_of_moves())))
 
-    def _unless_single_moves(self, plans: list[Plan]) -> list[Plan]:
-        """Such a column is a log of moves, or counts them."""
-        reader = self._reader
-        if plans and isinstance(reader, GameReader):
-            rows = self._at(plans[0].columns)
-            games = [at for at in rows if reader.are_cells(at) or reader.holds(at[0])]
-            if games[1:] and all(len(reader.style.written(at)) == 1 for at in games):
-                cause = "each row has only one move"
-                raise ValueError(f"{cause}: put a game in a row, or give --columns")
-        return plans
+def _move_columns(table: Table, reader: Reader, width: int) -> list[int]:
+    row = [index for index in _whole_row(table, width) if table.filled(index)] or [0]
+    found = named(table.names, "moves")[:1] or _numbered_moves(table.names)
+    if not found and len(row) > 1:
+        raise ValueError(
+            "no name says where the moves are: give --columns NAME for one column that holds "
+            "them, or --columns FIRST-LAST for those that hold one each"
+        )
+    found = found or row
+    # A column named moves may just as well say how many there were.
+    if len(found) == 1 < width and not any(map(reader.is_board, table.filled(found[0]))):
+        raise ValueError(f"no row has several moves in {_span(table, found)}: give --columns")
+    starts = [re.match(r'[\s"]*([0-9]{1,9})([.)]?)[\s,;|"]', str(row[0])) for row in table.rows]
+    is_numbered = width == 1 and _counts_up([int(start[1]) if start else -1 for start in starts])
+    if is_numbered and starts[0] and len(starts) > (1 if starts[0][2] else 3):
+        raise ValueError("the rows begin with their own numbers: give --columns for the moves")
+    return found
 
-    def _runs_of_moves(self) -> Iterator[Sequence[int]]:
-        def holds_moves(i: int) -> bool:
-            # A run must not stop short of a long game's last moves, whatever pads the others.
-            has_move = any(self._reader.are_cells([field]) for field in self._sheet.filled(i))
-            is_padding = most(map(self._reader.is_cell, self._sheet.column(i)))
-            return not self._is_label(i) and (is_padding or (has_move and i > start))
 
-        end = len(self._names) or self._width + self._reader.cells  # a later game may be longer
-        for start in range(min(self._width, MOST_LABELS)):
-            span = list(takewhile(holds_moves, range(start, end)))
-            if span and most(map(self._reader.are_cells, self._at(span[:1]))):
-                yield span
-                if not is_running(self._sheet.column(start)):
-                    return
+def names_the_data(fields: Sequence[Any], reader: Reader) -> bool:
+    """Return whether a row is a header that says where the board or the moves are."""
+    names = [str(field).strip() for field in fields]
+    wanted = [word for word in re.split("[,-]", reader.options.columns or "") if not word.isdigit()]
+    if any(named(names, word) for word in wanted if word):
+        return True
+    if not reader.options.moves:
+        has_cells = max(len(_pairs(names)), *map(len, _stems(names).values()), 0) >= 9
+        is_named = named(names, "board") or has_cells or _named_places(names)
+        return bool(is_named) and not any(map(reader.is_board, names))
+    found = _numbered_moves(names)
+    if found and not any(map(str.isalpha, names[found[0]])):
+        # 0, 1, 2 is also a game, so bare numbers need an index column, or to be many.
+        return found == sorted(found) and bool(len(found) >= 9 or _INDEX.fullmatch(names[0]))
+    is_game = len(found) < sum(map(bool, names)) and all(map(reader.is_cell, names))
+    return bool(named(names, "moves") or (found and not is_game))
 
-    def _first_run(self, spans: Sequence[Sequence[int]]) -> list[Plan]:
-        """Only the first run, or the one after a running index, may win. The others cast doubt."""
-        winners = spans[:1]
-        if spans[1:] and is_running(self._sheet.column(spans[0][0])):
-            winners = spans[:2] if len(self._sheet.sample) <= 3 else spans[1:2]
-        # Of equally legal runs the first is the board, but only on 3×3: elsewhere most are legal.
-        is_first = self._reader.cells == 9 and not self._options.moves
-        is_margin = len(self._sheet.sample) > 2 and not self._sheet.filled(0)
-        doubt = gt if is_first and not is_margin else ge
-        rivals = (self._plan(at) for at in spans if at not in winners and self._are_free(at))
-        doubters = [plan._replace(may_win=False, casts_doubt=doubt) for plan in rivals]
-        return [*map(self._plan, winners), *doubters]
 
-    def _plan(self, at: Sequence[int], by_name: Trust | None = None, cols: int = 0) -> Plan:
-        """If the header or the user names the columns, `by_name` is the trust that this earns."""
-        options, reader = self._options, self._reader.for_file(list(self._at(at)))
-        reader.players, trust = self._players, by_name or Trust.CONTESTED
-        if options.moves:
-            trust = by_name or Trust.LEGAL
-        elif len(at) > 1 and not (cols := cols or self._cols(len(at))):
-            shape = "x".join(map(str, options.size)) if options.size else "square"
-            raise ValueError(f"{len(at)} columns of cells make no {shape} board: give --size")
-        elif options.marks or reader.in_letters:
-            # An x among blanks may be a ticked box, and only legal boards show where the floor is.
-            are_ticks = reader.sides == 1 and not (reader.shows_empty or options.marks)
-            may_be_turned = options.gravity and by_name is not Trust.WRITTEN
-            trust = Trust.LEGAL if are_ticks or may_be_turned else Trust.WRITTEN
-        return Plan(self._sheet, reader, tuple(at), cols, self._settings, bool(by_name), trust)
+def _named_places(names: Sequence[str]) -> list[tuple[tuple[int, int], int]]:
+    """Return the row and column of each name such as a1, r0c0 and top-left, with its index."""
+    plain = [re.sub(r"square|cell|pos(ition)?|field|[\W_]", "", name.lower()) for name in names]
+    spelled: dict[str, tuple[int, int]] = {}
+    lettered: dict[str, tuple[int, int]] = {}
+    for name in plain:
+        if re.fullmatch(r"(?=.*r)(?=.*c)((r|row|c|col|column)[0-9]{1,2}){2}", name):
+            row, col = (re.findall(rf"{axis}\D*(\d+)", name)[0] for axis in "rc")
+            spelled[name] = int(row), int(col)
+    numbers = {name[1:] for name in plain if re.fullmatch("a[0-9]{1,2}", name)}
+    for index, letter in enumerate(ascii_lowercase):
+        present = [number for number in numbers if letter + number in plain]
+        if 2 * len(present) <= len(numbers):
+            break
+        lettered |= {letter + number: (int(number), index) for number in present}
+    for known in (_PLACES, _COMPASS, spelled, lettered):
+        found = [(known[name], index) for index, name in enumerate(plain) if name in known]
+        if len(dict(found)) >= 7 and len({col for (_, col), _ in found}) >= 3:
+            return found
+    return []
 
-    def _find_settings(self) -> None:
-        """Columns named k and first count if they hold such values."""
-        for i in header.named(self._names, "k"):
-            numbers = [whole_number(field) or 0 for field in self._sheet.filled(i)]
-            if not numbers or most(SHORTEST_SIDE <= k <= LONGEST_SIDE for k in numbers):
-                self._settings["k"] = i
-        marks = dict(zip(map(sign_of, (self._options.marks or ())[1:]), Player, strict=False))
-        for i in header.named(self._names, "first"):
-            signs = [sign_of(unquoted(field)) for field in self._sheet.filled(i)]
-            self._players = PLAYERS | marks if set(signs) <= marks.keys() else PLAYERS
-            # 0 and 1 may mean anything, and beside `second` a number is a move.
-            numbers = [sign for sign in signs if isinstance(sign, int)]
-            is_move = numbers and self._options.moves and header.named(self._names, "second")
-            are_players = not signs or most(sign in self._players for sign in signs)
-            if are_players and not ({0, -1} & set(numbers) - self._players.keys()) and not is_move:
-                self._settings["first"] = i
 
-    def _cols(self, count: int) -> int:
-        """Return the width of a board with so many cells, or 0 if there is none."""
-        if count == self._reader.cells:
-            return self._reader.size[1]
-        return isqrt(count) if isqrt(count) ** 2 == count >= 9 and not self._options.size else 0
+def _pairs(names: Sequence[str]) -> list[tuple[tuple[int, int], int]]:
+    """Return the same for names such as cell_0_1 and x1y0."""
+    matches = [(i, pair) for i, name in enumerate(names) if (pair := _PAIR.fullmatch(name.lower()))]
+    pairs = {
+        (int(pair[3]), int(pair[1]))
+        if re.search("[yr]", pair[2])
+        else (int(pair[1]), int(pair[3])): i
+        for i, pair in matches
+    }
+    return list(pairs.items())
 
-    def _look_right(self, columns: Sequence[int]) -> bool:
-        """Return whether most of the sampled rows that are not blank there look like boards."""
-        pairs = zip(self._sheet.sample, self._at(columns), strict=True)
-        rows = [at for row, at in pairs if len(row) <= min(columns) or not all(map(is_blank, at))]
-        reader = self._reader
-        return most(reader.are_cells(at) if at[1:] else reader.holds(at[0]) for at in rows)
 
-    def _at(self, columns: Sequence[int]) -> Iterator[Fields]:
-        return ([row[i] if i < len(row) else None for i in columns] for row in self._sheet.sample)
+def _stems(names: Sequence[str]) -> dict[str, list[int]]:
+    """Return the columns of each name that counts from 0 or 1, such as c0, c1 and so on."""
+    numbered = defaultdict(list)
+    for index, name in enumerate(names):
+        if match := re.fullmatch(r"([^0-9]*)([0-9]{1,3})([^0-9]*)", name.lower()):
+            numbered[match[1] + match[3]].append((int(match[2]), index))
+    return {
+        stem: [index for _, index in sorted(found)]
+        for stem, found in numbered.items()
+        if len(found) > 1 and _counts_up(sorted(number for number, _ in found))
+    }
 
-    def _is_letter(self, field: object) -> bool:
-        return self._reader.is_cell(field) and not (is_blank(field) or type(sign_of(field)) is int)
 
-    def _is_label(self, i: int) -> bool:
-        is_named = i < len(self._names) and header.is_label(self._names[i])
-        return is_named or i in self._settings.values()
+def _numbered_moves(names: Sequence[str]) -> list[int]:
+    """What follows the number may differ, as in ``Move 1-X`` and ``Move 2-O``."""
+    stems = _stems([re.sub(r"(?<=[0-9])[\W_][^0-9]*\Z", "", name) for name in names])
+    found = [columns for stem, columns in stems.items() if _MOVE_STEM.fullmatch(stem)]
+    return found[0] if len(found) == 1 else []
 
-    def _are_free(self, columns: Sequence[int]) -> bool:
-        return not any(self._is_label(i) and self._names[i] for i in columns)
+
+def _whole_row(table: Table, width: int) -> list[int]:
+    """Return every column but an index. pandas gives the index no name even if it holds boards."""
+    aside = {i for i, name in enumerate(table.names) if _INDEX.fullmatch(name) or name == "k"}
+    aside -= {
+        i for i in aside if not table.names[i] and most(len(str(f)) > 8 for f in table.column(i))
+    }
+    return [index for index in range(width) if index not in aside] or [0]
+
+
+def _chosen(choice: str, names: Sequence[str]) -> list[int]:
+    """Return the columns in a list such as ``after`` or ``1,3-11``."""
+    columns: list[int] = []
+    for part in choice.split(","):
+        ends = [part] if named(names, part) else part.split("-", 1)
+        first, last = _column_of(ends[0], names), _column_of(ends[-1], names)
+        columns += range(first, last + 1) if first <= last else range(first, last - 1, -1)
+        if len(columns) > MOST_CELLS or len(set(columns)) < len(columns):
+            raise ValueError(f"--columns takes at most {MOST_CELLS} columns, each once")
+    return columns
+
+
+def _column_of(word: str, names: Sequence[str]) -> int:
+    if re.fullmatch("[1-9][0-9]{0,4}", word.strip()):
+        return int(word) - 1
+    if len(found := named(names, word)) != 1 or not word.strip("0 "):
+        raise ValueError(
+            f"no one column is named {short_repr(word)}: give a name, or a number from 1"
+        )
+    return found[0]
+
+
+def describe(table: Table, place: Place) -> list[str]:
+    """Return which columns are read, and which are not though they may say whose turn it is."""
+    parts = [f"the data in {_span(table, place.data)}"] if place.width > 1 else []
+    for index, name in enumerate(table.names):
+        if _TURN.fullmatch(name) and table.filled(index) and index not in place.data:
+            use = f"{name.lower()} in" if index in place.settings else "ignored"
+            parts.append(f"{use} column {short_repr(name)}")
+    if table.skipped:
+        lines = "line 1" if table.skipped == 1 else f"lines 1-{table.skipped}"
+        parts.append(f"skipped {lines} as a title or header")
+    return parts
+
+
+def _span(table: Table, columns: Sequence[int]) -> str:
+    first, last = table.title(columns[0]), table.title(columns[-1])
+    return f"columns {first} to {last}" if columns[1:] else f"column {first}"
+
+
+def named(names: Sequence[str], wanted: str) -> list[int]:
+    return [index for index, name in enumerate(names) if name.lower() == wanted.strip().lower()]
+
+
+def _counts_up(numbers: list[int]) -> bool:
+    return any(numbers == list(range(start, start + len(numbers))) for start in (0, 1))
+
+
+def usual_width(rows: Iterable[Fields]) -> int:
+    return next(iter(Counter(map(len, rows)).most_common(1)), (0, 0))[0]
+
+
+def most(answers: Iterable[bool]) -> bool:
+    """Return whether at least half are true, so that a bad row decides nothing."""
+    found = list(answers)
+    return 2 * sum(found) >= len(found) > 0

@@ -1,204 +1,368 @@
-"""What a field, or a run of fields, comes to as a board or as a game."""
+"""What the fields of a row mean: a board, or the moves of a game.
+
+A reader first looks at a sample of the file, to `settle` what holds for every row. Where neither
+the file nor an option settles something, reading a row raises `UnsettledError`.
+"""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from copy import copy
-from functools import lru_cache, partial
+from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
 from ttt._formats.boards import EITHER, read_board, written_grid
-from ttt._formats.boards.grids import Grid, Size
-from ttt._formats.boards.marks import Marks, NumberingError, Sign, sign_of
-from ttt._formats.move_lists import MoveStyle, one_move
+from ttt._formats.boards.grids import Grid, Size, has_size
+from ttt._formats.boards.marks import Marks, Sign, sign_of
+from ttt._formats.move_lists import Word, one_move, pair_brackets_in, play_moves, split_moves
+from ttt._formats.moves import MoveLabels
+from ttt._formats.rules_options import RulesOptions
 from ttt._runtime.checks import short_repr
 from ttt.board import Board
-from ttt.errors import IllegalMoveError
+from ttt.errors import IllegalMoveError, InvalidBoardError
 from ttt.game import Game
-from ttt.player import Player, as_player
-from ttt.rules import Rules, usual_size
+from ttt.player import Player
+from ttt.rules import has_extra
 
 Fields: TypeAlias = list[Any]
+Found: TypeAlias = tuple[Board, Game | None]
 
-ABSENT = object()  # the field of an object that lacks the member
-PLAYERS: dict[Sign, Player] = {1: Player.X, "x": Player.X, 2: Player.O, "o": Player.O}
 _QUOTED = re.compile(r"""\s*[b=]?(['"])(.*)\1\s*""", re.DOTALL)  # by Python, ARFF or Excel
-_ROWS_A_SLIP = 20
+_NOTATION = re.compile(r"[XO.]{3,}(/[XO.]{3,}){2,}(?=( gravity| exactly| \w+=\w+)*\Z)")
 _BARRED_ROWS = re.compile(r"[^|]{3}\|[^|]{3}\|[^|]{3}")
+_GIVE_MARKS = (
+    "give --marks EMPTY,X,O, such as 0,1,2 or 0,2,1 or 0,1,-1, "
+    "and add --relative if the second sign is always the side to move"
+)
+# `Board.parse` speaks of its own arguments, and the command line has options for them.
+_ADVICE = {
+    "say first=O if O began": "give --first o or --first either",
+    "say first=X if X began": "give --first x or --first either",
+    "marks (empty, X, O)": "--marks EMPTY,X,O",
+    "and . for empty": "and . for empty, or give --marks",
+    "need / between the rows": "need / between the rows, or --size",
+}
 
 
 class Options(NamedTuple):
-    k: int | None = None
+    """What the user said about the input. The fields are named after the command's options."""
+
+    rules: RulesOptions = RulesOptions()
     first: Player | str | None = None
     marks: Sequence[str] | None = None
-    size: Size | None = None
-    gravity: bool = False
-    exactly: bool = False
-    columns: str | None = None
+    relative: bool = False
     moves: bool = False
     count_from: int | None = None
-    encoding: str | None = None
+    rows_from: str | None = None
+    columns: str | None = None
+    keep: Sequence[str] = ()
     keeps_games: bool = False  # and not only their last boards
 
+    def labels(self, rows_from: str = "top") -> MoveLabels:
+        return MoveLabels(self.count_from or 0, self.rows_from or rows_from)
 
-class UnreachableError(ValueError):
-    """The row is written as a board or a game, but play cannot lead to it."""
+
+class UnsettledError(ValueError):
+    """The row has more than one meaning, and the message names the option that chooses."""
 
 
 class Reader:
-    """Reads boards. `holds`, `is_cell` and `are_cells` judge only how they are written."""
-
-    # What `for_file` finds.
-    signs: Sequence[Sign] = ()  # the commonest first
-    sides = 0  # how many have marks that are no numbers
-    in_letters = True
-    players = PLAYERS
-    assumption = ""
-    shows_empty = False
-    _has_slips = False  # as a 7 among 0, 1 and 2, in so few rows that it is no count or score
+    """Reads boards. The `source` of one is a field, or a list with a field for each cell."""
 
     def __init__(self, options: Options) -> None:
         self.options, self.marks = options, Marks(options.marks)
-        self.size = options.size or usual_size(options.gravity, options.exactly)
-        self.cells = self.size[0] * self.size[1]
-        self._expected = options.size or (None if self.cells == 9 else self.size)
-        self._grid = partial(written_grid, signs=self.marks, size=self._expected)
-        self._text_grid = lru_cache(1 << 8)(self._grid)
+        # With --k alone, the size may still come from each board's notation.
+        self.rules = options.rules._replace(k=None).rules()
+        self.size = self.rules.rows, self.rules.cols
+        self.findings: list[str] = []  # for the user, where the file is not the usual way
+        self._fault = ""  # why the file's numbers cannot be read
+        self._shows_empty = self._keeps_zeros = self._is_numeric = False
+        self._orders: dict[str, list[int]] = {}
 
-    def grid(self, source: object) -> Grid:
-        """Return the tokens in a board's cells, legal or not, or nothing if it has no grid."""
-        if isinstance(source, str) and len(source) >= 9 and not source.isspace():
-            return self._text_grid(source)
-        return self._grid(source) if isinstance(source, list) else []
+    def grid(self, source: Any) -> Grid:
+        """Return the signs in a board's cells, legal or not, or nothing if it has no grid."""
+        if isinstance(source, str) and (notation := _NOTATION.match(source)):
+            return list(map(list, notation[0].split("/")))
+        if isinstance(source, list) or (isinstance(source, str) and len(source) >= 9):
+            return written_grid(_with_slashes(source), self.marks, self.size)
+        return []
 
-    def tokens(self, fields: Fields) -> Fields:
-        if len(fields) > 1:
-            return list(map(unquoted, fields))
-        return [token for row in self.grid(_key_as_rows(unquoted(fields[0]))) for token in row]
-
-    def holds(self, field: object) -> bool:
+    def is_board(self, field: Any) -> bool:
         """Return whether one field is written as a whole board."""
-        return bool(tokens := self.tokens([field])) and self.marks.are_cells(tokens)
+        grid = self.grid(source := unquoted(field))
+        is_sized = has_size(grid, self.size) or (bool(grid) and _tells_its_size(source))
+        return is_sized and not is_blank(source) and self.marks.are_cells(chain(*grid))
 
-    def is_cell(self, field: object) -> bool:
+    def is_cell(self, field: Any) -> bool:
         return self.marks.is_sign(unquoted(field))
 
-    def are_cells(self, fields: Fields) -> bool:
-        return self.marks.are_cells(map(unquoted, fields)) and not all(map(is_blank, fields))
+    def is_letter(self, field: Any) -> bool:
+        return self.is_cell(field) and not isinstance(sign_of(unquoted(field)), int)
 
-    def is_legal(self, source: object) -> bool:
+    def empty_signs(self, signs: set[Sign]) -> set[Sign]:
+        """Return those that show an empty cell. Among letters, 0 may be typed for O."""
+        is_o = not self.options.marks and self._has_letters(signs)
+        return {sign for sign in signs if self.marks.is_empty(sign) and not (sign == 0 and is_o)}
+
+    def are_settings(self, name: str, values: Fields) -> bool:
+        """Return whether a column named k or first holds that, and not first names or a flag."""
+        others = [sign_of(value) for value in values if self._setting(name, value) is None]
+        return 2 * len(others) <= len(values) and 0 not in others
+
+    def _setting(self, name: str, field: Any) -> Any:
+        if name == "first":
+            players: dict[Sign, Player] = {1: Player.X, 2: Player.O}
+            return players.get(self.marks.meaning(unquoted(field)))
+        number = sign_of(unquoted(field))
+        return number if isinstance(number, int) and number > 2 else None
+
+    def _has_letters(self, signs: set[Sign]) -> bool:
+        return any(self.marks.meaning(sign) in (1, 2) for sign in signs - {1, 2})
+
+    def _has_numbers(self, signs: list[Sign]) -> bool:
+        """Numbers beside letters, or those of the cells themselves, are not marks."""
+        are_labels = signs in (list(range(len(signs))), list(range(1, len(signs) + 1)))
+        has_numbers = any(isinstance(sign, int) for sign in signs)
+        return has_numbers and not (self._has_letters(set(signs)) or are_labels)
+
+    def settle(self, sample: list[Any]) -> None:
+        boards = [list(map(sign_of, chain(*self.grid(source)))) for source in sample]
+        self._shows_empty = bool(self.empty_signs(set(chain(*boards)) - {""}))
+        self._keeps_zeros = any(str(source).startswith("0") for source in sample)
+        numeric = [] if self.options.marks else list(filter(self._has_numbers, boards))
+        # Among boards in letters, a row of numbers is just a bad row.
+        self._is_numeric = 2 * len(numeric) > len(list(filter(None, boards)))
+        self._fault = "" if self.options.marks else _why_numbers_are_unsettled(numeric)
+        if self.rules.gravity:
+            pairs = zip(sample, boards, strict=True)
+            self._settle_order([pair for pair in pairs if not _is_drawn(pair[0])])
+
+    def _settle_order(self, sample: list[tuple[Any, list[Sign]]]) -> None:
+        """Keep the orders of the cells under which the most boards have no floating mark."""
+        rows, cols = self.size
+        by_row = folded(list(range(rows * cols)), cols)
+        by_column = [list(range(row, rows * cols, rows)) for row in range(rows)]
+        grids = {"top": by_row, "bottom": by_row[::-1]}
+        if not any(re.match(r"\s*[\[(]\s*[\[(]", str(source)) for source, _ in sample):
+            grids |= {"top of each column": by_column, "bottom of each column": by_column[::-1]}
+        self._orders = {name: list(chain(*grid)) for name, grid in grids.items()}
+        standing = [
+            name
+            for _, signs in sample
+            if len(signs) == rows * cols
+            for name in self._standing(signs)
+        ]
+        best = [name for name in grids if standing.count(name) == max(map(standing.count, grids))]
+        if self.options.rows_from in best:
+            best = [self.options.rows_from]
+        self._orders = {name: self._orders[name] for name in best}
+        if len(best) == 1 and best != ["top"]:
+            self.findings.append(f"cells from the {best[0]}")
+
+    def _standing(self, signs: Fields) -> dict[str, tuple[Any, ...]]:
+        """Return the cells in each order that leaves no mark above a free cell."""
+        found = {}
+        for name, order in self._orders.items():
+            is_free = [self.marks.is_empty(signs[place]) for place in order]
+            if all(map(bool.__ge__, is_free, is_free[self.rules.cols :])):
+                found[name] = tuple(signs[place] for place in order)
+        return found
+
+    def _upright(self, signs: Fields) -> Grid:
+        standing = self._standing(signs) if len(self._orders) > 1 else {}
+        if len({tuple(map(sign_of, cells)) for cells in standing.values()}) > 1:
+            raise UnsettledError(
+                f"the cells may run from the {' or the '.join(standing)}: give --rows-from top "
+                "or bottom if they run row by row, or list them in that order with --columns"
+            )
+        order = self._orders[next(iter(standing or self._orders))]
+        return folded([signs[place] for place in order], self.rules.cols)
+
+    def read(self, source: Any, **settings: Any) -> Found:
+        """Return what a row of the file holds. `settings` are its own fields for k and first."""
+        grid, options = self.grid(source), self._with_settings(settings)
+        if not grid and re.fullmatch("[0-2]{1,8}", str(source)):
+            kind = UnsettledError if self._is_numeric and not self._keeps_zeros else ValueError
+            raise kind("the board is too short: if leading zeros were lost, save it as text")
+        if not grid and is_blank(source):
+            raise ValueError("the board is missing")
+        signs = list(map(sign_of, chain(*grid)))
+        if self._fault and self._has_numbers(signs):
+            raise (UnsettledError if self._is_numeric else ValueError)(self._fault)
+        empties = sorted(map(str, self.empty_signs(set(signs))))
+        if empties[:1] == [""] and self._shows_empty and isinstance(source, list):
+            raise ValueError("a cell is blank, but this file has a sign for an empty cell")
+        if len(empties) > 1:
+            both = " and ".join(map(short_repr, empties[:2]))
+            raise ValueError(f"{both} are both signs for an empty cell: give --marks EMPTY,X,O")
+        if grid and not _tells_its_size(source):
+            if not has_size(grid, self.size):
+                raise ValueError(f"the board is {len(grid)}x{len(grid[0])}: give --game or --size")
+            if has_extra(self.rules):
+                raise UnsettledError(
+                    f"under {self.rules} a position is more than its marks: "
+                    "write the boards in notation, or give the games with --moves"
+                )
+            if self._orders and not _is_drawn(source):
+                source = self._upright(list(chain(*grid)))
+        return self._parse(_with_slashes(source), options, self.size), None
+
+    def read_typed(self, text: str) -> Found:
+        """Return a board as `Board.parse` reads it, so that a diagram may have any size."""
+        size = self.size if self.options.rules._replace(k=None).any_given else None
+        return self._parse(text, self.options, size), None
+
+    def is_legal(self, text: str) -> bool:
         with suppress(ValueError):
-            return self.read([source]) is not None
+            return bool(self.read_typed(text))
         return False
 
-    def for_file(self, sample: list[Fields]) -> "Reader":
-        """Return the reader that serves a whole file, given the fields of its top rows."""
-        reader, rows = copy(self), list(map(self.tokens, sample))
-        counts = Counter(sign_of(token) for row in rows for token in row)
-        written = {sign_of(at) for row in rows if self.marks.are_cells(row) for at in row} - {""}
-        letters = {sign for sign in written if not isinstance(sign, int)}
-        reader.signs = [sign for sign, _ in counts.most_common()]
-        reader.sides = len(set(map(self.marks.meaning, letters)) - {0})
-        reader.in_letters = bool(reader.sides or (letters and letters == written))
-        reader.shows_empty = any(map(self.marks.is_empty, written))
-        strays = {sign for sign in counts if isinstance(sign, int)} - {0, 1, 2}
-        slipped = sum(not strays.isdisjoint(map(sign_of, row)) for row in rows) if strays else 0
-        is_rare = reader.sides > 0 or slipped <= max(1, len(rows) // _ROWS_A_SLIP)
-        reader._has_slips = len(counts) > 3 and -1 not in counts and is_rare
-        return reader
-
-    def read(self, fields: Fields, cols: int = 0, is_key: bool = False, **own: Any) -> Board | Game:
-        """Return the board in one field, or in one a cell, with the row's `own` k and first."""
-        fields, (k, first) = list(map(unquoted, fields)), self._settings(**own)
-        source = _key_as_rows(fields[0]) if is_key else fields[0]
-        blanks = all if self.in_letters else any  # where 0 is empty, a blank is a lost value
-        is_lost = cols and self.shows_empty and blanks(map(is_blank, fields))
-        if is_lost or ABSENT in fields:
-            raise ValueError("a cell is missing" if cols else "the board is missing")
-        if cols:
-            source = [fields[i : i + cols] for i in range(0, len(fields), cols)]
-        elif re.fullmatch("[0-2]{1,8}", str(source)):
-            raise ValueError(f"{short_repr(source)} has too few cells: were leading zeros dropped?")
+    def _parse(self, source: Any, options: Options, size: Size | None) -> Board:
+        given, first, marks, rules = options.rules, options.first, options.marks, None
+        if given.game:
+            grid = self.grid(source) if _tells_its_size(source) else []
+            rules = given.rules((len(grid), len(grid[0])) if grid else None)
+        if options.relative and marks:
+            first = Player.O if first is Player.O else Player.X
+            marks = self._absolute_marks(source, marks, first)
         try:
-            board = self._board(source, k, first)
-        except NumberingError as error:
-            cause = str(error).replace("marks (empty, X, O)", "--marks EMPTY,X,O")
-            raise ValueError(cause) if self._has_slips else NumberingError(cause) from None
-        except ValueError as error:
-            if not (self.grid(source) and self.holds(source)):
-                raise
-            cause = str(error).partition("; say first=")[0]
-            with suppress(ValueError):
-                other = str(self._board(source, k, first or EITHER).first).lower()
-                cause += f"; give --first {other} or --first either"
-            raise UnreachableError(cause) from None
-        if self.options.size not in (None, size := (board.rules.rows, board.rules.cols)):
-            raise ValueError("the board is {}x{}, not {}x{}".format(*size, *self.size))
+            board = read_board(
+                source, given.k, first, marks, size, given.gravity, given.exactly, rules
+            )
+        except InvalidBoardError as error:
+            cause = str(error)
+            for argument, option in _ADVICE.items():
+                cause = cause.replace(argument, option)
+            raise ValueError(cause) from None
+        if given.size and (found := (board.rules.rows, board.rules.cols)) != self.size:
+            raise ValueError("the board is {}x{}, not {}x{}".format(*found, *self.size))
         return board
 
-    def _board(self, source: object, k: int | None, first: Player | str | None) -> Board:
-        _, _, marks, _, gravity, exactly, *_ = self.options
-        return read_board(source, k, first, marks, self._expected, gravity, exactly)
+    def _absolute_marks(self, source: Any, marks: Sequence[str], first: Player) -> Sequence[str]:
+        """Return the signs for empty, X and O, given those for empty, the mover and the other."""
+        empty, mover, other = marks
+        signs = list(map(sign_of, chain(*self.grid(source))))
+        behind = signs.count(sign_of(other)) - signs.count(sign_of(mover))
+        if not all(self.marks.is_own(sign) or self.marks.is_empty(sign) for sign in set(signs)):
+            raise ValueError("with --relative, every cell must hold one of the signs of --marks")
+        if behind < 0:
+            raise ValueError(f"{mover} has more marks than {other}, so it is not the side to move")
+        turn = first.other if behind else first
+        return marks if turn is Player.X else (empty, other, mover)
 
-    def _settings(self, k: Any = None, first: Any = None) -> tuple[int | None, Player | str | None]:
-        options, number, player = self.options, whole_number(k), None
-        if number is None and not is_blank(k):
-            raise ValueError(f"k must be a number, not {short_repr(k)}")
-        if not is_blank(first):
-            player = self.players.get(sign_of(unquoted(first))) or as_player(str(first), "first")
-        for name, own, given in (("k", number, options.k), ("first", player, options.first)):
-            if own is not None and given not in (None, EITHER, own):
-                raise ValueError(f"both {name}={own} and {name}={given} are given")
-        return options.k if number is None else number, player or options.first
+    def _with_settings(self, settings: dict[str, Any]) -> Options:
+        values: dict[str, Any] = {"k": self.options.rules.k, "first": self.options.first}
+        for name, field in settings.items():
+            if is_blank(field):
+                continue
+            if (value := self._setting(name, field)) is None:
+                raise ValueError(f"{short_repr(field)} is no value for {name}")
+            if values[name] not in (None, EITHER, value):
+                raise ValueError(f"both {name}={value} and {name}={values[name]} are given")
+            values[name] = value
+        rules = self.options.rules._replace(k=values["k"])
+        return self.options._replace(rules=rules, first=values["first"])
 
 
 class GameReader(Reader):
-    """Reads games. Its cells are moves."""
+    """Reads games. The `source` of one is a field, or a list with a field for each move."""
 
     def __init__(self, options: Options) -> None:
         super().__init__(options)
-        self._rules = partial(Rules, *self.size, gravity=options.gravity, exactly=options.exactly)
-        self.style = MoveStyle(self._rules(options.k), options.count_from)
+        self._labels, self._pair_brackets = options.labels(), "("
 
-    def tokens(self, fields: Fields) -> Fields:
+    def is_cell(self, field: Any) -> bool:
+        """Return whether the field pads a game, or is a move by either way to count."""
+        word = one_move(unquoted(field))
+        return word is None or self._is_move(word, 0) or self._is_move(word, 1)
+
+    def is_board(self, field: Any) -> bool:
+        """Return whether one field is written as several moves, or as a list of one."""
+        moves = self._moves(unquoted(field)) if isinstance(field, str | list | int) else []
+        is_list = len(moves) > 1 or (bool(moves) and str(field)[0] == "[")
+        return is_list and moves[0] is not None and all(map(self.is_cell, moves))
+
+    def _is_move(self, word: str, count_from: int) -> bool:
+        with suppress(IllegalMoveError):
+            return MoveLabels(count_from).read(word, self.rules) >= 0
+        return False
+
+    def _moves(self, source: Any) -> list[Word]:
+        with suppress(IllegalMoveError):
+            return split_moves(source, self.rules, self._pair_brackets)
         return []
 
-    def holds(self, field: object) -> bool:
-        return self.style.is_game(unquoted(field))
+    def settle(self, sample: list[Any]) -> None:
+        """Find whether numbers count from 0 or 1, by a move that only one way allows."""
+        self._pair_brackets = pair_brackets_in(sample)
+        if self.options.count_from is not None:
+            return
+        games = [moves for moves in map(self._moves, sample) if all(map(self.is_cell, moves))]
+        words = set(filter(None, chain(*games)))
+        from_0, from_1 = (any(not self._is_move(word, n) for word in words) for n in (1, 0))
+        if self.rules.gravity and from_0 == from_1:
+            self._fault = "the columns may count from 0 or from 1: give --count-from 0 or 1"
+        elif self.rules.gravity and from_1:
+            self._labels = self._labels._replace(count_from=1)
+            self.findings.append("columns counted from 1")
+        elif from_1 and not from_0:
+            self._fault = "the moves seem to count from 1: give --count-from 1, or --size"
 
-    def is_cell(self, field: object) -> bool:
-        return self.style.is_move(one_move(unquoted(field)))
+    def read(self, source: Any, **settings: Any) -> Found:
+        options = self._with_settings(settings) if settings else self.options
+        moves = split_moves(source, self.rules, self._pair_brackets)
+        has_numbers = self._fault and any(word and not word[0].isalpha() for word in moves)
+        if has_numbers and all(map(self.is_cell, moves)):
+            raise UnsettledError(self._fault)
+        rules = self.rules if options.rules.k is None else options.rules.rules()
+        start = Board(rules, first=Player.O if options.first is Player.O else Player.X)
+        game = play_moves(Game(start), moves, self._labels)
+        return game.board, game if options.keeps_games else None
 
-    def are_cells(self, fields: Fields) -> bool:
-        return one_move(unquoted(fields[0])) is not None and all(map(self.is_cell, fields))
-
-    def for_file(self, sample: list[Fields]) -> "Reader":
-        reader = copy(self)
-        reader.style = self.style.borne_out_by([list(map(unquoted, row)) for row in sample])
-        if reader.style.count_from and not self.style.count_from:
-            reader.assumption = "columns counted from 1"
-        return reader
-
-    def read(self, fields: Fields, cols: int = 0, is_key: bool = False, **own: Any) -> Board | Game:
-        k, first = self._settings(**own)
-        game = Game(Board(self._rules(k), first=Player.O if first is Player.O else Player.X))
-        for number, move in enumerate(self.style.moves(list(map(unquoted, fields))), 1):
-            try:
-                game.push(move)
-            except IllegalMoveError as error:
-                raise UnreachableError(f"move {number}: {error}") from None
-        return game if self.options.keeps_games else game.board
+    def read_typed(self, text: str) -> Found:
+        self.settle([text])
+        return self.read(text)
 
 
 def reader_for(options: Options) -> Reader:
     return GameReader(options) if options.moves else Reader(options)
 
 
-def _key_as_rows(field: Any) -> Any:
-    """Alone on a line, `` X | O |   `` is one row of a diagram. Beside other fields it is three."""
-    is_barred = isinstance(field, str) and _BARRED_ROWS.fullmatch(field)
-    return field.replace("|", "/") if is_barred else field
+def _why_numbers_are_unsettled(boards: list[list[Sign]]) -> str:
+    """0, 1 and 2 are empty, X and O only if the boards show that 1 begins."""
+    leads = [signs.count(1) - signs.count(2) for signs in boards]
+    strays = [others for signs in boards if (others := set(signs) - {0, 1, 2, "", "."})]
+    if any(-1 in others for others in strays) or len(strays) > max(1, len(boards) / 20):
+        cause = "the cells hold more than 0, 1 and 2"
+    elif min(leads, default=0) < 0:
+        cause = "some boards have more 2s than 1s, so either may be X"
+    elif max(leads, default=0) == 0:
+        cause = "no board has more 1s than 2s, so either may be X"
+    elif 2 not in chain(*boards) and (
+        max(leads) > 1 or len(boards) > len(set(map(tuple, boards))) > 2
+    ):
+        cause = "no board has a 2, so these may be moves in one-hot form, or one side's marks"
+    else:
+        return ""
+    return f"{cause}: {_GIVE_MARKS}"
+
+
+def _with_slashes(source: Any) -> Any:
+    """In a field, `` X | O |   `` is three rows."""
+    is_barred = isinstance(source, str) and _BARRED_ROWS.fullmatch(source)
+    return source.replace("|", "/") if is_barred else source
+
+
+def _tells_its_size(source: Any) -> bool:
+    return isinstance(source, str) and "/" in source and "\n" not in source
+
+
+def _is_drawn(source: Any) -> bool:
+    """Notation and diagrams stand as they are drawn. Lists of cells may run another way."""
+    return isinstance(source, str) and bool(re.match(r"[^\[(]*[/\n]", source))
+
+
+def folded(cells: Fields, cols: int) -> Grid:
+    return [cells[start : start + cols] for start in range(0, len(cells), cols)]
 
 
 def unquoted(field: Any) -> Any:
@@ -206,10 +370,5 @@ def unquoted(field: Any) -> Any:
     return match[2] if match else field
 
 
-def is_blank(field: object) -> bool:
+def is_blank(field: Any) -> bool:
     return field is None or (isinstance(field, str) and not field.strip())
-
-
-def whole_number(field: object) -> int | None:
-    sign = sign_of(unquoted(field))
-    return sign if isinstance(sign, int) and sign >= 0 else None

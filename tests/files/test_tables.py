@@ -1,22 +1,23 @@
 import json
 import pickle
-import shlex
 
 import pytest
 
 from ttt import Board, Game, Rules
 from ttt.cli import main
-from ttt.cli._answers import chart
+from ttt.variants import Cube, Misere, Ultimate
 
-pytestmark = pytest.mark.usefixtures("no_search")
+pytestmark = [pytest.mark.once, pytest.mark.usefixtures("no_search")]
 
 A, B, C = "XO./.X./...", "X../.O./...", "XXX/OO./..."
 WIDE = "X.../.O../..../...."
 CELLS = "x,o,b,b,x,b,b,b,b"
 COMPASS = "TL,TM,TR,ML,MM,MR,BL,BM,BR"
-SIXTEEN = "1,0,0,0,0,2" + ",0" * 10
+SIXTEEN = "x,b,b,b,b,o" + ",b" * 10
 FALLEN = "......./" * 4 + "...O.../...XX.."
 GOMOKU = Board.from_moves(["h8", "h9"], Rules(15, 15))
+ULTIMATE = Board.from_moves(["e5", "d4"], Ultimate())
+QUBIC = Board.from_moves([0, 27, 63], Cube())
 NINE_BY_NINE = Board.from_moves(["e5", "e6"], Rules(9, 9))
 
 
@@ -28,13 +29,52 @@ def lines(*records):
     return "".join(json.dumps(record) + "\n" for record in records)
 
 
+def rows(separator=",", marks="bxo", after="", before=""):
+    cells = ([marks[mark or 0] for mark in Board.parse(board)] for board in (A, B))
+    return "".join(f"{before}{separator.join(row)}{after}\n" for row in cells)
+
+
 # The content, the boards in it, and any options.
 TABLES = {
     "cell names by column": ("a1,a2,a3,b1,b2,b3,c1,c2,c3\nx,b,b,o,x,b,b,b,b", [A]),
     "an oblong by its names": (
         "a1,b1,c1,d1,a2,b2,c2,d2,a3,b3,c3,d3\nx,b,b,b,b,o,b,b,b,b,b,b",
         ["X.../.O../...."],
+        "--size=3x4",
     ),
+    "cell names from the bottom": (
+        "a1,b1,c1,a2,b2,c2,a3,b3,c3\nb,b,b,b,x,b,x,o,b",
+        [A],
+        "--rows-from=bottom",
+    ),
+    "pairs of numbers, row by row": (
+        "won," + ",".join(f"cell_{r}_{c}" for r in "012" for c in "012") + "\n1,1,2,0,0,1,0,0,0,0",
+        [A],
+    ),
+    "a numbered label": (f"{names('V', range(10, 0, -1))}\nwin,{CELLS[::-1]}", [A]),
+    "a board and its values": (f"state,{names('q', range(9))}\n{A}{',0.5' * 9}", [A]),
+    "a first row with blank cells and a note": (
+        "X,,,,,,,,,note\nX,O,,,X,,,,,a",
+        ["X../.../...", A],
+    ),
+    "marks of the user's own": ("...XB....", [".../XO./..."], "--marks=.,X,B"),
+    "the side to move": (
+        "0,0,0,0,0,0,0,0,0\n1,0,0,0,-1,0,0,0,0\n-1,1,0,0,-1,0,0,0,0",
+        [".../.../...", B, A],
+        "--marks=0,1,-1",
+        "--relative",
+    ),
+    "the side to move, where O began": (
+        "-1,0,0,0,0,0,0,0,0\n-1,0,0,0,1,0,0,0,0",
+        ["O../.../... first=O", f"{B} first=O"],
+        *("--marks=0,1,-1", "--relative", "--first=o"),
+    ),
+    "a named game": (f"{CELLS}\n{B}", [f"{A} misere", f"{B} misere"], "--game=misere"),
+    "notation that names its game": (
+        f"id board\n1 {ULTIMATE.notation}\n2 {A} misere\n3 {QUBIC.notation}",
+        [ULTIMATE.notation, f"{A} misere", QUBIC.notation],
+    ),
+    "a cube's cells": (",".join("".join(str(QUBIC).split())), [QUBIC.notation], "--game=qubic"),
     "sorted compass names": ("BL,BM,BR,ML,MM,MR,TL,TM,TR\nb,b,b,b,x,b,x,o,b", [A]),
     "winds": (f"nw,n,ne,w,c,e,sw,s,se\n{CELLS}", [A]),
     "column before row": (
@@ -46,8 +86,6 @@ TABLES = {
         f"{COMPASS},{','.join(f'q_{r}_{c}' for c in '012' for r in '012')}\n{CELLS}{',0.5' * 9}",
         [A],
     ),
-    "lettered cells": (f"mover,{names('', 'abcdefghi')}\n0,1,2,0,0,1,0,0,0,0", [A]),
-    "a class before other names": (f"class,{names('s', 'abcdefghi')}\n0,1,2,0,0,1,0,0,0,0", [A]),
     "cells with decimal commas": (f"{COMPASS.replace(',', ';')}\n1,0;2,0;;;1,00;;;;", [A]),
     "falling numbers": (f"{names('c', range(8, -1, -1))}\n{CELLS[::-1]}", [A]),
     "a header as NumPy writes it": (f"# {names('c', range(8, -1, -1))}\n{CELLS[::-1]}", [A]),
@@ -57,7 +95,7 @@ TABLES = {
         f"{names('p', range(9))},{names('c', range(9))}\n1{',0' * 8},1,2,0,0,1,0,0,0,0",
         [A],
     ),
-    "a running index": ("".join(f"{i},1,2,0,0,1,0,0,0,0\n" for i in range(4)), [A] * 4),
+    "a running index": ("".join(f"{i},{CELLS}\n" for i in range(4)), [A] * 4),
     "a blank first column": (f",{CELLS}\n", [A]),
     "blank cells first": ("1,,,,,,,,\n1,2,,,1,,,,\n", ["X../.../...", A]),
     "blank cells between tabs": ("\t\t\t\t1.0\t\t\t\t\n", [".../.X./..."]),
@@ -70,7 +108,7 @@ TABLES = {
         [A],
     ),
     "an empty board first": ("0,,,,,,,,,\n1,X,O,,,X,,,,\n", [".../.../...", A]),
-    "sixteen numbered cells": (f"{names('c', range(16))}\n{SIXTEEN}", [WIDE]),
+    "sixteen numbered cells": (f"{names('c', range(16))}\n{SIXTEEN}", [WIDE], "--size=4"),
     "sixteen cells and a size": (SIXTEEN, [WIDE], "--size", "4"),
     "sixteen characters and a size": (WIDE.replace("/", ""), [WIDE], "--size", "4x4"),
     "k and first": (f"first;position;k\nO;{WIDE};3.0\n;{WIDE};", [f"{WIDE} k=3 first=O", WIDE]),
@@ -106,13 +144,9 @@ TABLES = {
         "--first=either",
     ),
     "keys with bars": (",q\n   |   |   ,0.5\n X | O |   ,0.5", [".../.../...", ".X./.O./..."]),
-    "empty boards before the first evidence": (
-        "0,0,0,0,0,0,0,0,0\n" * 450 + "1,0,0,0,2,0,0,0,0",
-        [".../.../..."] * 450 + [B],
-    ),
     "a printed data frame": (
-        f"  {names('c', range(9)).replace(',', ' ')}\n2 1 0 0 0 2 0 0 0 0",
-        [B],
+        f"  {names('c', range(9)).replace(',', ' ')}\n2 1 2 0 0 1 0 0 0 0",
+        [A],
     ),
     "KEEL's ARFF": (
         "@relation t\n"
@@ -134,6 +168,18 @@ TABLES = {
             "by column": "".join(map("".join, zip(*FALLEN.split("/")[::-1], strict=True))),
         }.items()
     },
+    "gravity, with names from the bottom": (
+        ",".join(f"{col}{row}" for col in "abcdefg" for row in "123456")
+        + "\n"
+        + ",".join("." * 18 + "XO....X" + "." * 17),
+        [f"{FALLEN} gravity"],
+        "--game=connect4",
+    ),
+    "gravity, where the user must say": (
+        ",".join("XO" + "." * 40),
+        ["......./" * 5 + "XO..... gravity"],
+        *("--gravity", "--rows-from=bottom"),
+    ),
     "a named encoding": ("×○..×....".encode("shift_jis"), [A], "--encoding", "shift_jis"),
 }
 DIAGRAMS = {
@@ -142,8 +188,12 @@ DIAGRAMS = {
     "between blank rows of a sheet": ("X,O,.\n.,X,.\n.,.,.\n,,\nX,.,.\n.,O,.\n.,.,.", [A, B]),
     "with rows of blank cells": ("X,O,\n,X,\n,,\n\nX,,\n,O,\n,,\n", [A, B]),
     "with rows of spaces": ("XO \n X \n   \n\nX  \n O \n   \n", [A, B]),
-    "underscores between bars": ("_|_|_|_|_\n_|_|X|_|_\n_|_|_|_|_", ["...../..X../....."]),
-    "with a comment inside": ("X...\n.O..\n....\n# the last row\n....", [WIDE]),
+    "underscores between bars": (
+        "_|_|_|_|_\n_|_|X|_|_\n_|_|_|_|_",
+        ["...../..X../....."],
+        "--size=3x5",
+    ),
+    "with a comment inside": ("X...\n.O..\n....\n# the last row\n....", [WIDE], "--size=4"),
     "with blank lines inside": ("XO.\n\n.X.\n\n...", [A]),
     "a data frame": (",0,1,2\n0,1,2,0\n1,0,1,0\n2,0,0,0", [A]),
     "column numbers and a size": ("0,1,2\n1,2,0\n0,1,0\n0,0,0", [A], "--size", "3"),
@@ -153,17 +203,15 @@ DIAGRAMS = {
     "rows nine characters wide": (
         "X O X O X\n. . . . .\n. . O . .\n",
         ["XOXOX/...../..O.."],
+        "--size=3x5",
     ),
-    "gomoku": (f"{GOMOKU}\n\n{GOMOKU}", [GOMOKU.notation] * 2),
-    "nine by nine, with labels": (chart(NINE_BY_NINE), [NINE_BY_NINE.notation]),
-    **{
-        f"{gap} blank rows apart, by their size": (
-            (",,\n" * gap).join(["X,O,\n,X,\n,,\n", ",,\nX,,\n,,O\n", "X,,\n,O,\n,,\n"]),
-            [A, ".../X../..O", B],
-            "--size=3",
-        )
-        for gap in (1, 2)
-    },
+    "gomoku": (f"{GOMOKU}\n\n{GOMOKU}", [GOMOKU.notation] * 2, "--game=gomoku"),
+    "nine by nine, with labels": (NINE_BY_NINE.diagram(), [NINE_BY_NINE.notation], "--size=9"),
+    "between comments": ("# one\nXO.\n.X.\n...\n# two\nX..\n.O.\n...", [A, B]),
+    "in a sheet, with blank cells": ("X,O,\n,X,\n,,\n,,\nX,,\n,O,\n,,", [A, B]),
+    "indented": ("    X O .\n    . X .\n    . . .\n", [A]),
+    "with grid lines": ("X | O |\n---------\n  | X |\n---------\n  |   |\n", [A]),
+    "in a frame": ("---------\n| X O _ |\n| _ X _ |\n| _ _ _ |\n---------\n", [A]),
     "nine by nine, with its size": (str(NINE_BY_NINE), [NINE_BY_NINE.notation], "--size", "9"),
 }
 JSON = {
@@ -180,11 +228,15 @@ JSON = {
     "a list of boards": (json.dumps(["XO..X....", "X...O....", "X...O...."]), [A, B, B]),
     "a list of flat boards": (json.dumps([[1, 2, 0, 0, 1, 0, 0, 0, 0]] * 3), [A] * 3),
     "one board of row strings": (json.dumps(A.split("/")), [A]),
-    "one large board": (json.dumps(GOMOKU.to_list(), indent=1), [GOMOKU.notation]),
+    "one large board": (
+        json.dumps(GOMOKU.to_list(), indent=1),
+        [GOMOKU.notation],
+        "--size=15",
+        "--marks=0,1,2",
+    ),
     "numbers beside a board": (json.dumps([{"at": A, "id": 120000000}], indent=2), [A]),
-    "one board twice": (lines({"text": A, "cells": Board.parse(A).to_list()}), [A]),
     "a wrapper": (json.dumps({"version": 2, "data": {"games": [{"at": A}, {"at": B}]}}), [A, B]),
-    "boards by name": (json.dumps({"one": A, "two": B}), [A, B]),
+    "boards by name": (json.dumps({"one": A, "two": B, "three": C}), [A, B, C]),
     "values by board": (
         json.dumps({"XO  X    ": dict.fromkeys(range(9), 0), B: dict.fromkeys(range(9), 0)}),
         [A, B],
@@ -204,17 +256,17 @@ JSON = {
 }
 GAMES = {
     "numbered columns": ("id,m1,m2,m3,m4,m5,won\n7,0,1,4,?,,0\n9,0,3,1,4,2.0,1", [A, C]),
-    "a first move": ("first,second,third,result\n0,1,4,2\n0,4,,2", [A, B]),
+    "a first move": ("first,second,third,result\n0,1,4,2\n0,4,,2", [A, B], "--columns=1-3"),
     "one field": ("id,moves\n1,a1 b1 B2\n2,03142", [A, C]),
     "ragged rows": ("0,1,4\n0,3,1,4,2\n0,4", [A, C, B]),
     "spaces under a title": ("moves\n0 1 4\n0 3 1 4 2", [A, C]),
-    "a running index": ("11,0,1,4\n12,0,4\n", [A, B]),
-    "printed lists": ('1,"[0, 1, 4]"\n2,"[0, 4, -1]"', [A, B]),
+    "a running index": ("11,0,1,4\n12,0,4\n", [A, B], "--columns=2-10"),
+    "printed lists": ('1,"[0, 1, 4]"\n2,"[0, 4, -1]"', [A, B], "--columns=2"),
     "json lines": (lines([0, 1, 4], [0, 3, 1, 4, 2]), [A, C]),
     "json pairs": (lines({"who": "ann", "moves": [[0, 0], [1, 1]]}), [B]),
     "a json list": (json.dumps([[0, 1, 4], [0, 3, 1, 4, 2]]), [A, C]),
     "numbered": ("1. a1 b1 2. b2 1-0\n1.a1 b2\n1. 0 2. 1 3. 4", [A, B, A]),
-    "numbered, in a column": ("who,game\nann,1. a1 b1 2. b2\nbo,1. a1", [A, "X../.../..."]),
+    "numbered, in a column": ("who,moves\nann,1. a1 b1 2. b2\nbo,1. a1", [A, "X../.../..."]),
     "run together": ("h8h9", [GOMOKU.notation], "--size=15"),
     "pairs": ("(0, 0) (0, 1) (1, 1)\n(0,0)(1,1)\n(0, 0)", [A, B, "X../.../..."]),
     "square pairs": ("[0, 0] [1, 1]\n[0, 0]", [B, "X../.../..."]),
@@ -228,10 +280,57 @@ GAMES = {
         "--count-from=1",
     ),
     "columns as letters": ("dde", [f"{FALLEN} gravity"], "--gravity"),
+    "joined by underscores": ("h8_h9", [GOMOKU.notation], "--size=15"),
+    "rows from the bottom": ("a3 b3 b2", [A], "--rows-from=bottom"),
+    "pairs that the header explains": (
+        "Winner,Move 1-X (Row-Col),Move 2-O (Row-Col),Move 3-X (Row-Col)\n"
+        "X,0-0,0-1,1-1\nO,0-0,1-1,---",
+        [A, B],
+    ),
+    "a whole game first, which is no header": ("4,0,8,2,1,7,6,3,5", ["OXO/OXX/XOX"]),
+    "cells that look like a header": (
+        "m1 m2 a1",
+        [Board.from_moves(["m1", "m2", "a1"], GOMOKU.rules).notation],
+        "--size=15",
+    ),
+    "of a named game": ("e5 d4", [ULTIMATE.notation], "--game=ultimate"),
+    "in a cube": ("(0, 0, 0) (1, 2, 3) (3, 3, 3)", [QUBIC.notation], "--game=qubic"),
     "a larger board": ("112 h9", [GOMOKU.notation], "--size", "15"),
+}
+SAVED = {
+    "quoted notation": f'"{A}"\n"{B}"',
+    "notation and a remark": f"{A} k=3 a fine board\n{B} k=3 so is this",
+    "a named column beside another": f"before,board\n{C},{A}\n{C},{B}",
+    "spaces as cells": rows("", " XO"),
+    "empty fields": rows(";", ["", "X", "O"]),
+    "tabs": rows("\t", after="\tsome, text"),
+    "comma and space": rows(", ", after=", positive"),
+    "a frame of bars": rows(" | ", " XO", " |", "| "),
+    "quotes": rows('","', after='","a ""b"", c"', before='"'),
+    "a note of two lines": rows(after=',"one\ntwo"'),
+    "a diagram in a field": f'"{Board.parse(A)}",1\n"{Board.parse(B)}",1\n',
+    "cells in one field": rows(after='",1', before='"'),
+    "column numbers": "0,1,2,3,4,5,6,7,8\n" + rows(marks="012"),
+    "an index column": f",{COMPASS}\n{rows(before='0,')}",
+    "an index before other names": "Game ID,p,q,r,s,t,u,v,w,z\n" + rows(",", "012", before="1,"),
+    "a column named #": f"#,{COMPASS}\n{rows(marks='012', before='1,')}",
+    "names made of marks": f"{names('x', range(1, 10))}\n{rows()}",
+    "a board and its moves": f"{A},a1,b1,c1,b2,a2,c2,b3,a3,c3\n{B},a1,b1,c1,b2,a2,c2,b3,a3,c3",
+    "titles, blanks and comments": (
+        f"sep=,\nMy boards,,,,,,,,\n-----\n2024-05-17\n\n{COMPASS}\n"
+        f",,,,,,,,\n# one\n{rows()}# end\n"
+    ),
+    "a title that is the word board": "board\n" + rows(),
+    "old Mac line ends": rows().replace("\n", "\r"),
+    "Windows-1252": f"Parties jouées\r\n{rows(';', '•×o')}".encode("cp1252"),
+    **{
+        encoding: f"{COMPASS}\n{rows()}".replace("\n", "\r\n").encode(encoding)
+        for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+    },
 }
 FILES = {
     **TABLES,
+    **{form: (content, [A, B]) for form, content in SAVED.items()},
     **{f"diagrams: {form}": case for form, case in DIAGRAMS.items()},
     **{f"json: {form}": case for form, case in JSON.items()},
     **{f"games: {form}": (*case, "--moves") for form, case in GAMES.items()},
@@ -248,68 +347,70 @@ def test_reads(read, form):
 @pytest.mark.parametrize(
     ("content", "options", "cause"),
     [
-        (f"before,after\n{B},{A}", [], "columns 'before' and 'after': choose with --columns"),
-        (f"{A},{A}", [], "columns 1 and 2"),
-        (lines({"before": B, "after": A}) * 2, [], "--columns"),
-        (f"x,{CELLS}", [], "columns 1-9 and 2-10"),
-        (SIXTEEN, [], "more than nine cells: give --size"),
-        (f"1,1,2{',0' * 14}", ["--size", "4"], "columns 1-16 and 2-17"),  # a turn, then cells
-        (f"1,1,0,2{',0' * 5},2{',0' * 6}\n2,0,1{',0' * 13}", [], "--size"),
-        (f"{CELLS},b,b,b", [], "more than nine cells"),
-        (f"{names('c', range(12))}\n1{',0' * 11}", [], "12 columns of cells make no square"),
-        (f"{COMPASS.replace('MM', 'middle bit')}\n{CELLS}", [], "do not name each cell once"),
-        ("0,1,2\n1,2,0\n0,1,0\n0,0,0", [], "cells or labels"),
-        (str(NINE_BY_NINE), [], "--size 9x9"),
-        (json.dumps(NINE_BY_NINE.to_list()), [], "--size 9x9"),
-        (f"id,board\n1,{A}", ["--columns", "state"], "no column is named 'state'"),
-        (f"id,board\n1,{A}", ["--columns", "3"], "no column 3"),
+        # Which game?
+        (SIXTEEN, [], "--game or --size"),
+        ("X" + "." * 15 + "\nXO" + "." * 14 + "\nXOX" + "." * 13, [], "--size"),
+        (str(GOMOKU), [], "--game or --size"),
+        (str(NINE_BY_NINE), [], "--size 9, or --size 3"),
+        (lines({"board": GOMOKU.to_list(".XO")}) * 2, [], "the board is 15x15"),
+        (",".join(f"{c}{r}" for c in "abcdefg" for r in "123456") + "\nx" + ",b" * 41, [], "6x7"),
         (A, ["--size", "4"], "is 3x3, not 4x4"),
         (f"board,k\n{WIDE},3", ["--k", "4"], "both k=3 and k=4"),
-        (f"{names('c', range(10, 0, -1))}\nwin,{CELLS[::-1]}", [], "10 columns of cells"),
-        ("# one\nX..\n...\n...\n# two\n.O.\n...\n...", [], "several diagrams"),
-        ("X..\n...\n...\n=====\nXO.\n...\n...", [], "several diagrams"),
-        ("X..\n...\n...\n---\nXO.\n...\n...", [], "several diagrams"),
-        ("X O .   . . .\n. X .   . . .\n. . .   . . .", [], "several diagrams"),
-        ("game,ply,move\n1,1,4\n1,2,0\n1,3,8", ["--moves"], "only one move"),
-        ("id,moves,winner\n1,5,X\n2,6,O", ["--moves"], "only one move"),
-        ("game,x,y\n1,0,2\n1,1,0\n1,2,1", ["--moves"], "nothing is answered"),
-        ("player1,player2\n3,5\n7,2", ["--moves"], "nothing is answered"),
+        ("".join(str(ULTIMATE).split()), ["--game=ultimate"], "more than its marks"),
+        ("O........\nXO.......\nOXO......\nXO..OX...", [], "--first o"),
+        # Where is the board?
+        (f"before,after\n{B},{A}", [], "column 'before' or column 'after': choose with --columns"),
+        (lines({"before": B, "after": A}) * 2, [], "--columns"),
+        (f"x,{CELLS}", [], "Line 1 has 10 columns (1: 'x', 2: 'x', 3: 'o',"),
+        ("1,2,0,0,1,0,0,0,0,win", [], "--columns"),
+        (",X,O,,,X,,,,\n" * 3, [], "--columns"),
+        (f"state,{names('p', range(9))}\n{A},1{',0' * 8}", [], "'p0' to 'p8' or column 'state'"),
+        (f"{COMPASS.replace('MM', 'middle bit')}\n{CELLS}", [], "does not name each cell once"),
         (",".join(f"b_r{r}c{c}" for c in "012" for r in "012") + f"\n{CELLS}", [], "row by row"),
+        (",".join(f"x{x}y{y}" for x in "012" for y in "012") + f"\n{CELLS}", [], "row by row"),
+        (f"id,board\n1,{A}", ["--columns", "state"], "named 'state'"),
+        (f"id,board\n1,{A}", ["--columns", "3"], "no column 3"),
+        (f"id,board\n1,{A}", ["--keep", "score"], "named 'score'"),
+        (CELLS, ["--columns", "1-8"], "8 cells, not 9"),
+        (",".join("XO" + "." * 40), ["--gravity"], "--rows-from"),
+        ("X,O,\n,X,\n,,\n,,\n,,\n,,\nX,,\n,,O\n,,\n,,\nX,,\n,O,", [], "a gap or a row"),
+        # Where are the moves?
+        ('game,line,sequence\n1,"(0, 1, 2)","[0, 3, 1, 4, 2]"', ["--moves"], "--columns"),
+        ("game,ply,move\n1,1,4\n1,2,0\n1,3,8", ["--moves"], "--columns"),
+        ("id,moves,winner\n1,5,X\n2,6,O", ["--moves"], "no row has several moves"),
+        ("player1,player2\n3,5\n7,2", ["--moves"], "--columns"),
+        ("1,4,0\n2,4,0\n3,4,0\n4,8,0", ["--moves"], "their own numbers"),
+        ("1. b2 a1\n2. c3 a3", ["--moves"], "their own numbers"),
+        ("1,408\n2,403", ["--moves"], "a run of digits is a whole game"),
         ("1. b2 a1 3. c3", ["--moves"], "2. is missing"),
         ("0,1 2,0\n1,2 0,0", ["--moves"], "bare pair"),
-        ("0.5,0.25,0.75\n" * 2 + "1,2,0,0,0,0,0,0,0", [], "line 1 is '0.5,0.25,0.75'"),
-        (f"board\n#NV\n{A}\n#NV", [], "fails on 2 of 3 rows"),
-        ("1,2,0,0,1,0,0,0,0\n" * 9 + "-1,1,0,0,0,0,0,0,0", [], "line 10 is '-1,1,0,"),
-        ("X,O,\n,X,\n,,O\n,,\nX,,\n,O,\n,,X", [], "a gap or a row of empty cells"),
-        ("@attribute a {x,o}\n@attribute b {x,o}\n@data\n{0 x}", [], "sparse"),
-        ('{"format": 1, "start": "empty", "moves": [4]}', ["--moves"], "is not a mark"),
-        (",".join("XO" + "." * 40), ["--gravity"], "by row or by column"),
-        (",".join(f"x{x}y{y}" for x in "012" for y in "012") + f"\n{CELLS}", [], "row by row"),
-        (json.dumps({f"{a},{b}": "." for b in "012" for a in "012"}), [], "row by row"),
-        ('{"rate": 0.1, "bias": [0, 0, 0, 0, 0, 0, 0, 0, 0]}', [], "nothing is answered"),
-        (",X,O,,,X,,,,\n" * 3, [], "columns 1-9 and 2-10"),
-        (
-            "game,move\n" + "".join(f"{12 + i // 2},{i}\n" for i in range(6)),
-            ["--moves"],
-            "one move",
-        ),
-        ("1. b2 a1\n2. c3 a3", ["--moves"], "turns or games"),
-        ("0,1,x,x\n0,2,x,x\n0,1,4,5", ["--moves"], "'x' is not a move"),
-        ("4453\n2252", ["--moves", "--gravity"], "give --count-from"),
-        (b"\x93NUMPY\1\0", [], "numpy.savetxt"),
-        (pickle.dumps([A, B]), [], "a pickle"),
-        (b"SQLite format 3\0", ["--encoding", "utf-8"], "an SQLite database"),
-        (bytes(range(256)) * 4, [], "a binary file"),
-        ('moves\n"0,1 2,3"', ["--moves", "--size", "4"], "a cell's number or name"),
-        ("5,1,9\n1,2,3", ["--moves"], "count cells from 1"),
+        # What do numbers mean?
+        ("1,2,0,0,0,0,0,0,0", [], "no board has more 1s than 2s"),
+        ("1,0,0,0,0,0,0,0,0\n2,0,0,0,0,0,0,0,0", [], "more 2s than 1s"),
+        ("1,2,0,0,1,0,0,0,0\n" * 9 + "-1,1,0,0,0,0,0,0,0", ["--columns=1-9"], "--relative"),
+        ("100000000\n010000000\n001000000\n" * 2, [], "one-hot"),
+        ("1,0,0,0,0,0,0,0,0", ["--marks=0,1,-1", "--relative"], "not the side to move"),
+        ("...XB....", ["--marks=-,x,o"], "'.' and 'b' are both signs for an empty cell"),
+        ("board\n120010000\n10000", [], "leading zeros"),
         ("board\n120010000.0", [], "is a number"),
+        ("4453\n2252", ["--moves", "--gravity"], "give --count-from"),
+        ("4 4 5 3", ["--moves", "--gravity"], "give --count-from"),
+        ("4 4 7\n1 0 0", ["--moves", "--gravity"], "give --count-from"),
+        ("5,1,9\n1,2,3", ["--moves"], "give --count-from 1"),
+        # Is it a file of boards?
+        (f"board\n#NV\n{A}\n#NV", [], "2 of the first 3 rows"),
+        (f"{A}\nXX.......\n" * 60, [], "50 of the first 100 rows"),
+        ("X O .\n. Q .\n. . .\n", [], "'Q' is not a mark"),
+        ('{"rate": 0.1, "bias": [0, 0, 0, 0, 0, 0, 0, 0, 0]}', [], "nothing is answered"),
         ('[{"board": "XO..X...."},\n{"board": }]', [], "faulty at line 2"),
-        ('{"format": 2, "start": ".../.../...", "moves": []}', [], "format 1, not 2"),
         ("[" * 200_000, [], "nested too deeply"),
-        ('{"a":' * 200_000, [], "nested too deeply"),
         (json.dumps(dict.fromkeys(range(9), dict.fromkeys(range(9), 0))), [], "rows and columns"),
-        ("[]", [], "no board"),
-        (b"\x1f\x8b\x08\0", [], "archive"),
+        ("", [], "no board"),
+        (COMPASS, [], "no board"),
+        (pickle.dumps([A, B]), [], "a binary file"),
+        (b"PK\3\4rest", [], "workbook"),
+        (b"\x1f\x8b\x08\0", ["--encoding", "utf-8"], "archive"),
+        (b"Caf\xe9\n" + "×○..×....\n".encode() * 3, [], "read as Windows-1252, and --encoding"),
     ],
     ids=lambda value: value[:16] if isinstance(value, str) else "",
 )
@@ -324,11 +425,14 @@ def test_refuses_with_the_cause(read, content, options, cause):
         (f"id,board,next\n1,,{B}\n2,{A},{B}", [], [2]),
         (f"board\n#¿NOMBRE?\n{A}", [], [2]),
         (f"4,1,0,?,?,win\n{A}", [], [1]),
-        ("board,note\n120010000,a\n10000,b", [], [3]),
+        (f"XO..X...\n{A}", [], [1]),
+        (f"X\x1b.......\n{A}", [], [1]),
+        (f"{A}\n{'X' * 70_000}", [], [2]),
+        (f"{CELLS}\nx,o,b,,b,b,b,b,b", [], [2]),
         ("board\n120010000\n170000000", [], [3]),
         (f"{COMPASS}\n1,2,0,0,1,0,0,0,0\n,2,0,0,1,0,0,0,0", [], [3]),
         (f"id,board,first\n1,{A},1\nTotal,,4", [], [3]),
-        ("board\nXO./.X./...\nXX./.../...\nOO./.../...", [], [3, 4]),
+        ("board\nXO./.X./...\nXX./.../...\nOO./.../...", ["--columns=board"], [3, 4]),
         (f"id,{COMPASS}\n1,{CELLS}\nTotal,,,,,,,,,", [], [3]),
         (f"{COMPASS},won\n1,2,0,0,1,0,0,0,0,0\n1,2,0,0,0,0,0,0,1", [], [3]),
         (f"who,{COMPASS}\nann,{CELLS}\nLee,x,{CELLS}", [], [3]),
@@ -338,28 +442,78 @@ def test_refuses_with_the_cause(read, content, options, cause):
         (json.dumps([{"board": "XX......."}, {"board": A}], indent=2), [], [1]),
         *((f"0,1,4\n{bad}", ["--moves"], [2]) for bad in ("4,4", "0,?,1", "0,1,x", "1,2,9")),
     ],
+    ids=lambda value: value[:16] if isinstance(value, str) else "",
 )
 def test_a_row_that_does_not_fit_is_reported(read, content, options, bad_lines):
     result = read(content, *options)
     assert (result.boards, result.bad_lines, result.status) == ([A], bad_lines, 1), result.err
 
 
-def test_another_header_ends_the_plan(read):
+def test_another_header_ends_the_reading(read):
     result = read(f"{COMPASS}\n{CELLS}\nBL,BM,BR,ML,MM,MR,TL,TM,TR\n{CELLS}")
     assert (result.boards, "line 3 is another header" in result.err) == ([A], True)
 
 
-def test_the_plan_is_told(read):
+def test_the_user_is_told_how_the_file_is_read(read):
     content = f"Résultats\nk;{COMPASS.replace(',', ';')}\n3;{CELLS.replace(',', ';')}"
     assert read(content.encode("utf-16")).err == (
-        "ttt: reading a table with semicolons, in UTF-16: cells in columns 'TL' to 'BR', "
+        "ttt: reading a table with semicolons in UTF-16: the data in columns 'TL' to 'BR'; "
         "k in column 'k'; skipped lines 1-2 as a title or header\n"
     )
 
 
-def test_blank_rows_that_may_be_empty_boards_are_mentioned(read):
-    result = read(f"{COMPASS}\n,,,,,,,,\n,,,,,,,,\nX,O,,,X,,,,\n")
-    assert (result.boards, "skipped lines 2-3 as blank" in result.err) == ([A], True)
+def test_the_rules_of_a_record_are_told_when_they_change(read):
+    boards = [GOMOKU, GOMOKU, Board(Rules(6, 7, gravity=True)), Board(Misere())]
+    assert read(
+        "\n".join(Game(board).to_json() for board in boards), "--time-limit=1"
+    ).err.splitlines()[1:] == [
+        "ttt: using the rules of a 15x15 board, where 5 or more in a row win",
+        "ttt: using the rules of a 6x7 board with gravity, where 4 or more in a row win",
+        "ttt: using the rules Misere(3, 3, 3)",
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"Who;board;score\nann;{A};1\nbo;{A};2",
+        lines({"Who": "ann", "board": A}, {"board": A, "Who": "bo"}),
+        lines(*({"format": 1, "start": A, "moves": [], "who": who} for who in ("ann", "bo"))),
+    ],
+)
+def test_kept_columns_go_with_their_rows(read, content):
+    assert [answer["who"] for answer in read(content, "--keep=who").answers] == ["ann", "bo"]
+
+
+def test_a_game_of_your_own(read, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "cornered.py").write_text(
+        "import ttt\n"
+        "class Cornered(ttt.Rules):\n"
+        "    def legal_moves(self, board):\n"
+        "        return [cell for cell in range(8) if not board[cell]]\n"
+    )
+    game = f"--game={tmp_path / 'cornered.py'}:Cornered"
+    boards, games = read(f"{CELLS}\n........X", game), read("0 1 4\n0 8", game, "--moves")
+    for result in (boards, games):
+        assert (result.boards, result.bad_lines) == ([f"{A} rules=Cornered"], [2])
+    assert "move 2: the rules do not allow cell 8 now" in games.err
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("5 5|--count-from=1", "move 2: cell 5 is already taken by X"),
+        ("0|--count-from=1", "move 1: '0' is off the board: the cells are 1 to 9"),
+        ("a1 a1|--size=4|--rows-from=bottom", "move 2: cell a1 is already taken by X"),
+        ("7777777|--gravity", "move 7: column g is full"),
+        ("4 4 5|--gravity", "give --count-from"),
+        ("0 3 1 4 2 5", "move 6: the game is over: X has won"),
+    ],
+)
+def test_a_typed_move_is_named_as_the_user_names_it(capsys, words, cause):
+    assert main(["analyze", "--moves", *words.split("|")]) == 1
+    assert cause in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("output", ["--json", "--csv"])
@@ -388,46 +542,12 @@ def test_labels_on_any_side(read, sides, across, down, gap):
     edge = [gap.join([corner] * left + list(across) + [corner] * right)]
     rows = zip(down, WIDE.split("/"), strict=True)
     drawn = [gap.join(label * left + row + label * right) for label, row in rows]
-    result = read("\n".join(edge * ("t" in sides) + drawn + edge * ("b" in sides)))
+    result = read("\n".join(edge * ("t" in sides) + drawn + edge * ("b" in sides)), "--size=4")
     is_odd = across == "0123" or (down != "1234" and sides != "b")
     assert (result.boards, "as it is drawn" in result.err) == ([WIDE], is_odd), result.err
 
 
-@pytest.mark.parametrize(
-    ("content", "options", "boards"),
-    [
-        ("1 -1 0 0 1 0 0 0 0\n1 0 0 0 -1 0 0 0 0", [], [A, B]),
-        ("-1 0 0 0 0 0 0 0 0\n-1 1 0 0 -1 0 0 0 0", [], ["X../.../...", A]),
-        ("352232222\n322252222", [], [A, B]),
-        ("200000000\n200010002\n120010000", [], ["O../.../... first=O", "O../.X./..O first=O", A]),
-        ("100000000\n010000000\n001000000", [], ["X../.../...", ".X./.../...", "..X/.../..."]),
-        ("102212222\n122202222\n111002222", [], [A, B, C]),
-        (
-            ",,X,O,,,X,,,,,\n,,,,,,,,,O,X,\n,,,,,,,,O,X,X,",
-            [],
-            [A, ".../.../.OX", ".../.../OXX"],
-        ),
-        (f"before,after\n{B},{A}", [], [B]),
-        (f"x,{CELLS}", [], [A]),
-        (SIXTEEN, [], [WIDE]),
-        ("X....O......", [], ["X.../.O../...."]),
-        ("X,O,\n,X,\n,,\n,,\nX,,\n,O,\n,,", [], [A, B]),
-        ("a1 b1 b2\na1 b2", [], [A, B]),
-        ("1 2 5\n1 5 9", ["--moves"], [A, "X../.O./..X"]),
-        ("h8 h9", ["--moves"], [GOMOKU.notation]),
-        (",".join(FALLEN.replace("/", "")), [], [f"{FALLEN} gravity"]),
-    ],
-    ids=lambda value: value[:16] if isinstance(value, str) else "",
-)
-def test_the_advice_in_a_refusal_works(read, content, options, boards):
-    refusal = read(content, *options)
-    assert (refusal.boards, refusal.status) == ([], 1)
-    advice = refusal.err.split("it would be read with ")[1].split(", or with ")[0]
-    result = read(content, *options, *shlex.split(advice))
-    assert (result.boards, result.status) == (boards, 0), refusal.err
-
-
 @pytest.mark.parametrize(("threes", "answers"), [(1, 30), (4, 0)])
 def test_one_stray_number_is_a_slip_and_several_are_counts(read, threes, answers):
-    result = read("0,0,2,0,0,1,0,0,0\n" * 30 + "0,0,3,0,0,0,0,0,0\n" * threes)
+    result = read("1,0,2,0,0,1,0,0,0\n" * 30 + "0,0,3,0,0,0,0,0,0\n" * threes)
     assert (len(result.boards), result.status) == (answers, 1)

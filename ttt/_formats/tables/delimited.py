@@ -1,0 +1,277 @@
+"""Plain text as a table: a board or a game in each row, as in CSV and ARFF, or else diagrams."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, dropwhile, islice
+
+from ttt._formats.boards.diagrams import are_labels, note_on_labels
+from ttt._formats.boards.grids import has_size
+from ttt._formats.boards.sources import LONGEST_TEXT
+from ttt._formats.tables.columns import (
+    SAMPLED_ROWS,
+    Record,
+    Table,
+    most,
+    names_the_data,
+    usual_width,
+)
+from ttt._formats.tables.readers import Reader, unquoted
+from ttt._formats.text import LINE_TOO_LONG, LONGEST_LINE, Line, Text
+
+# Where two separators cut a file equally well, the earlier one is taken.
+_SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+_BLANK = ' \t\xa0,;"'
+_WORD = re.compile(r"""[^\s,;|"'()\[\]]+""")
+_COMMENT = re.compile(r'\s*"?(#|%|//|```|\+-|==)')
+_SPREADSHEET_ERROR = re.compile(r'\s*"?#[¿¡]?[A-ZÀ-ÝА-Я/]{2,}0?[!?]?(?![^\s,;|"])')
+_RULE = re.compile(r"[:+| \t]*[-_=*~][-_=:+*~| \t]*")
+_DATE = re.compile(r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{2}([0-9]{2})?")
+_NUMBER = re.compile(r"\?|[-+]?[0-9]+(\.[0-9]*)?([eE][-+]?[0-9]+)?")
+_ARFF_ATTRIBUTE = re.compile(r"""(?i)\s*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)""")
+_SPACED_FIELD = re.compile(
+    r""" "[^"]*" | \[ [^\[\]]* (?: \[ [^\[\]]* \] [^\[\]]* )* \]
+    | \S+ (?:\ (?:[a-z]+=\w+|gravity|exactly|misere|qubic|ultimate\S*))*  # notation has words""",
+    re.VERBOSE,
+)
+_SCORED_GAME = re.compile(r"[0-9]{3,} -?[0-9]{1,2}\s*")
+_LINES_IN_A_FIELD = 128  # enough for the tallest diagram
+_GAP_OR_ROW = "a blank row may be a gap or a row of empty cells: write . in each empty cell"
+
+
+def delimited_table(text: Text, reader: Reader) -> Table:
+    """Cut the text by the separator that fits its top best, and find its header."""
+    top, options = text.top_lines(), reader.options
+    arff = next((number for number, line in top if line.strip().lower()[:5] == "@data"), 0)
+    lines = [line for line in top if line[0] > arff and line[1].strip(_BLANK)]
+    plain = [line for line in lines if not is_comment(line[1], reader)][:SAMPLED_ROWS]
+    separator = _separator(plain or lines[:SAMPLED_ROWS])
+    if arff:
+        found = (_ARFF_ATTRIBUTE.match(line) for _, line in top[:arff])
+        names, start = [unquoted(match[1]) for match in found if match], arff + 1
+        names = names if names[1:] else []
+    else:
+        names, start = _header(
+            lines,
+            usual_width(row for *_, row in _cut(plain[1:] or plain, separator)),
+            separator,
+            reader,
+        )
+    if (
+        plain
+        and plain[-1][0] < start
+        and text.is_top_complete
+        and not names_the_data(names, reader)
+    ):
+        names, start = [], 1  # nothing looks like data, so let the rows show what is wrong
+    body = [line for number, line in plain if number >= start]
+    if (
+        options.moves
+        and reader.rules.gravity
+        and most(map(bool, map(_SCORED_GAME.fullmatch, body)))
+    ):
+        separator, names = " ", ["moves", "score"]  # as in the tests of Connect Four solvers
+    elif not (names[1:] or (options.columns and not names_the_data(names, reader))):  # noqa: SIM102
+        if options.moves or most("|" not in line[3:4] and reader.is_board(line) for line in body):
+            separator = ""
+
+    def records(source: Iterable[Line]) -> Iterator[Record]:
+        below = dropwhile(lambda line: line[0] < start, source)
+        for number, line, fields in _cut(below, separator):
+            if line[:1] not in ' \t\xa0,;"#%/`+=' or not _is_skipped(line, fields, reader):
+                yield number, fields if len(line) <= LONGEST_LINE else ValueError(LINE_TOO_LONG)
+
+    # Dashes may be the empty board, or the frame of a diagram that is still to come.
+    may_go_on = body and not text.is_top_complete and all(map(_RULE.fullmatch, body))
+    sample = [] if may_go_on else list(islice(records(top), SAMPLED_ROWS))
+    kind = "ARFF" if arff else f"a table with {_SEPARATORS[separator]}" if separator else "a list"
+    return Table(kind, names, sample, records(text.lines()), start - 1)
+
+
+def _separator(lines: list[Line]) -> str:
+    """Return the one that cuts the most rows into the same number of fields."""
+    scores: dict[str, int] = {}
+    open_quotes = sum(line.count('"') % 2 for _, line in lines)
+    for separator in _SEPARATORS:
+        rows = [fields for *_, fields in _cut(lines, separator)]
+        is_used = any(most(len(row) > 1 for row in part) for part in (rows, rows[-3:]))
+        # Titles, notes and quoted diagrams have spaces too.
+        if is_used and not (separator == " " and (scores or open_quotes > 1)):
+            widths = [len(row) for row in rows if row[1:]]
+            scores[separator] = widths.count(usual_width(row for row in rows if row[1:]))
+    return max(scores, key=scores.__getitem__, default=",")
+
+
+def _header(lines: list[Line], width: int, separator: str, reader: Reader) -> tuple[list[str], int]:
+    """Return the names of the columns, if any, and the first line below the titles and header."""
+    header: list[str] = []
+    start, title, is_named = 1, "", False
+    for number, line, fields in _cut(lines, separator):
+        names = [unquoted(field).strip() for field in fields]
+        is_remark = is_comment(line, reader)
+        if is_remark and (names[0] != "#" or separator == " "):  # NumPy's header is a comment
+            names[:1] = filter(None, [names[0].lstrip("#%/ ")])
+        fits = len(names) >= width - (width > 2) and (separator != " " or len(names) <= width)
+        is_ruled = _RULE.fullmatch(line) and (len(line) == len(title) or not reader.is_board(line))
+        if is_ruled and number == start > 1:
+            pass  # it underlines the title
+        elif is_named:
+            break
+        elif (fits or len(lines) == 1) and names_the_data(names, reader):
+            header, is_named = names, True
+        elif is_remark and _is_skipped(line, fields, reader):
+            continue
+        elif _holds_data(fields, reader) or not _is_title(line, reader):
+            break
+        elif fits and (len(names) >= width or separator != " ") and most(map(bool, names)):
+            header = max(names, header, key=lambda row: sum(map(str.isidentifier, row)))
+        start, title = number + 1 + "".join(fields).count("\n"), line
+    if header and len(header) < width:
+        # R and pandas give their row numbers no name, and others leave out that of a last label.
+        rows = [
+            row
+            for number, _, row in islice(_cut(lines, separator), SAMPLED_ROWS)
+            if number >= start
+        ]
+        numbers = {unquoted(row[0]) for row in rows if unquoted(row[0]).isdigit() and row[-1]}
+        header = ["", *header] if len(numbers) == len(rows) else [*header, ""]
+    return header, start
+
+
+def is_comment(line: str, reader: Reader) -> bool:
+    """A spreadsheet's error, such as #N/A in any language, is a bad cell and no comment."""
+    start = _COMMENT.match(line)
+    return bool(start and not (reader.marks.is_own(start[1][0]) or _SPREADSHEET_ERROR.match(line)))
+
+
+def _is_skipped(line: str, fields: list[str], reader: Reader) -> bool:
+    """Return whether a line is blank or a comment. ``#1 seed,XO./.X./...`` is neither."""
+    if not is_comment(line, reader):
+        return not line.strip(_BLANK)
+    return not (fields[0].strip()[1:2].isalnum() and _holds_data(fields[1:], reader))
+
+
+def _holds_data(fields: list[str], reader: Reader) -> bool:
+    cells = list(filter(reader.is_cell, fields))
+    has_cells = len(cells) >= reader.rules.cell_count and bool("".join(cells).strip())
+    return has_cells or any(map(reader.is_board, fields))
+
+
+def _is_title(line: str, reader: Reader) -> bool:
+    """Return whether a line is mostly words, and so no attempt at a board or a game."""
+
+    def is_marks(word: str) -> bool:
+        marks = sum(char == "/" or reader.marks.meaning(char) in (0, 1, 2) for char in word)
+        return 4 * marks >= 3 * len(word) and not _DATE.fullmatch(word)
+
+    def is_data(word: str) -> bool:
+        return bool(_NUMBER.fullmatch(word)) or is_marks(word) or reader.is_cell(word)
+
+    words = _WORD.findall(line[:2000])
+    if any((len(word) >= 8 and is_marks(word)) or reader.is_board(word) for word in words):
+        return False
+    return 2 * sum(map(is_data, words)) <= len(words) > 0 and sum(map(reader.is_cell, words)) < 9
+
+
+def _cut(lines: Iterable[Line], separator: str) -> Iterator[tuple[int, str, list[str]]]:
+    """Yield each row's number, first line and fields, as soon as the row has arrived."""
+    source, returned = iter(lines), deque[Line]()
+
+    def quoted_lines(line: str, taken: list[Line]) -> Iterator[str]:
+        while len(taken) < _LINES_IN_A_FIELD:
+            if (
+                ' "' in line or '" ' in line
+            ):  # spaces beside a quote are padding; others may be cells
+                edge = re.escape(separator)
+                line = re.sub(rf'(?<![^{edge}]) +(?=")|(?<=") +(?![^{edge}])', "", line)
+            yield line + "\n"
+            if not (more := returned.popleft() if returned else next(source, None)):
+                return
+            taken.append(more)
+            line = more[1]
+
+    while item := returned.popleft() if returned else next(source, None):
+        number, line = item
+        if not separator or len(line) > LONGEST_LINE:
+            fields = [line]
+        elif separator == " ":
+            fields = _SPACED_FIELD.findall(line) or [""]
+        else:
+            fields, taken = line.split(separator), list[Line]()
+            if '"' in line:
+                with suppress(csv.Error):  # a stray quote is text, and costs at most its own row
+                    fields = next(
+                        csv.reader(quoted_lines(line, taken), delimiter=separator, strict=True)
+                    )
+                    taken.clear()
+                returned.extendleft(reversed(taken))
+        yield number, line, fields
+
+
+def diagram_table(text: Text, reader: Reader) -> Table | None:
+    """Return the diagrams as a table of one column, if the top has one of the expected size."""
+    top = text.top_lines()
+    if reader.options.moves or re.match(r"[\[\s]*\{", text.top):
+        return None
+    rows = [line for _, line in top[:SAMPLED_ROWS] if not _is_heading(line, reader)]
+    # The first sign of a row may be its label, and dashes alone may be a grid line.
+    signs = {
+        sign
+        for row in rows
+        if not are_labels(_WORD.findall(row))
+        for sign in _WORD.findall(row.strip()[1:])
+    }
+    shows_empty = any(reader.marks.is_empty(char) for char in set("".join(signs)) | signs)
+    is_whole = text.has_ended and text.top.count("\n") <= len(top)  # a pipe may add to the last one
+    sample = list(islice(_diagrams(top, reader, shows_empty, is_whole), SAMPLED_ROWS))
+    for drawing in [row[0] for _, row in sample[:10] if isinstance(row, list)]:
+        is_tall = drawing.count("\n") + 1 >= reader.rules.rows and "/" not in drawing
+        grid = reader.grid(drawing) if is_tall else []
+        cells = list(chain(*grid))
+        if has_size(grid, reader.size) and 4 * sum(map(reader.is_cell, cells)) > 3 * len(cells):
+            if not reader.options.rows_from and not reader.rules.gravity:
+                reader.findings += filter(None, [note_on_labels(drawing, reader.grid)])
+            return Table("diagrams", (), sample, _diagrams(text.lines(), reader, shows_empty, True))
+        is_nine = has_size(grid, (9, 9)) and not (
+            reader.options.rules.any_given or reader.options.columns
+        )
+        if is_nine and reader.is_legal(drawing):
+            raise ValueError(
+                "nine rows of nine cells may be one board, or nine: give --size 9, or --size 3"
+            )
+    return None
+
+
+def _is_heading(line: str, reader: Reader) -> bool:
+    has_word = re.search(r"[^\W\d_]{2}|[0-9]{4}", line) and not are_labels(_WORD.findall(line))
+    is_title = has_word and not is_comment(line, reader) and _is_title(line, reader)
+    return bool(is_title or re.fullmatch(r" *\(?\d+[.):] *", line))
+
+
+def _diagrams(
+    lines: Iterable[Line], reader: Reader, shows_empty: bool, is_whole: bool
+) -> Iterator[Record]:
+    """A title ends a diagram, and so does a blank line or a comment once it has enough rows."""
+    block: list[str] = []
+    start, previous, fault = 0, "", None
+    height, width = reader.size
+    for number, line in lines:
+        is_blank, is_heading = not line.strip(_BLANK), _is_heading(line, reader)
+        is_row = not (is_blank or is_heading or is_comment(line, reader))
+        if is_blank and not shows_empty and len(line) >= width - 1:
+            # Where empty cells have no sign, a row of them is a blank line of full width.
+            is_row = len(block) <= height and not reader.is_board("\n".join(block))
+        elif not block and len(set(line)) == 1 and len(line) == len(previous):
+            is_row &= not _is_heading(previous, reader)  # it underlines the title
+        if is_row and not block:
+            start, fault = number, ValueError(_GAP_OR_ROW) if is_blank and previous else None
+        if is_row and len(block) < 2 * _LINES_IN_A_FIELD:  # that is enough to be refused
+            block.append(line[: LONGEST_TEXT + 1])
+        elif block and not is_row and (is_heading or len(block) >= height or not shows_empty):
+            yield start, fault or ["\n".join(block)]
+            block = []
+        previous = line
+    if is_whole and (len(block) >= height or "".join(block).strip(_BLANK)):
+        yield start, fault or ["\n".join(block)]
