@@ -8,13 +8,13 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from functools import partial
-from threading import Event, Lock, Thread, Timer
+from threading import Event, Lock
 from typing import Any
 
-from ttt._hosting.loader import Bot, cannot_load, is_bot, loaded
+from ttt._hosting.loader import CODINGAME, Bot, cannot_load, is_bot, loaded
 from ttt._hosting.worker import OUT_OF_MEMORY, Request
 from ttt._runtime.control import checkpoint
-from ttt._runtime.tasks import cores, results_of
+from ttt._runtime.tasks import cores, results_of, start_thread
 from ttt.agents.builtin import Weights
 from ttt.agents.protocol import Agent, RelayedError
 from ttt.agents.wrapper import Distribution, Response, WrappedAgent
@@ -107,6 +107,7 @@ class HostedBot(WrappedAgent):
     def __init__(self, bot: Bot, start: Board) -> None:
         super().__init__(self._move)
         self.name, self._bot, self._start = bot.name, bot, start
+        self.needs_whole_games = bot.name.startswith(CODINGAME)
         self.asked_about: Board | None = None  # now
         self._process: _Process | None = None
         self._is_closed, self._has_drawn, self._strikes = False, False, 0
@@ -203,7 +204,7 @@ class HostedBot(WrappedAgent):
             process.send(Request(positions, seed, by_policy, watch_draws))
             for board in boards:
                 self.asked_about = board
-                response, has_drawn = process.receive(self._bot.move_time)
+                response, has_drawn = process.receive(self._bot.seconds_allowed)
                 self.asked_about = None
                 self._has_drawn |= bool(has_drawn)
                 if isinstance(response, InvalidRulesError):
@@ -224,10 +225,10 @@ class HostedBot(WrappedAgent):
         with self._starting:
             if self._is_closed:
                 raise ChildProcessError(f"{self.name} has been closed")
-            process = self._process = _Process(min(self._bot.move_time / 4, _LONGEST_TICK))
+            process = self._process = _Process(min(self._bot.seconds_allowed / 4, _LONGEST_TICK))
         process.send((self._bot, self._start))
         try:
-            has_policy = process.receive(max(self._bot.move_time, _LEAST_SECONDS_TO_LOAD))
+            has_policy = process.receive(max(self._bot.seconds_allowed, _LEAST_SECONDS_TO_LOAD))
         except _Strike as strike:
             raise _Strike(cannot_load(self.name, str(strike))) from None
         if isinstance(has_policy, str):
@@ -256,7 +257,7 @@ class _Process:
         self._awaited: tuple[object, float] | None = None  # a token, and the seconds allowed
         self._overrun = ""
         self._lock, self._has_ended = Lock(), Event()
-        Thread(target=self._watch, args=(max(tick, _SHORTEST_TICK),), daemon=True).start()
+        start_thread(self._watch, max(tick, _SHORTEST_TICK))
 
     def send(self, message: object) -> None:
         with suppress(OSError, ValueError):  # `receive` will tell that it has ended
@@ -278,13 +279,15 @@ class _Process:
 
     def let_leave(self) -> None:
         """Give it a moment to end as a program does, and so to finish what it writes to files."""
-        timer = Timer(_SECONDS_TO_LEAVE, self._child.kill)
-        timer.daemon = True
-        timer.start()
+
+        def kill_in_a_moment() -> None:
+            self._has_ended.wait(_SECONDS_TO_LEAVE)
+            self._child.kill()
+
         with suppress(OSError, ValueError):
+            start_thread(kill_in_a_moment)
             self._child.input.close()
             self._child.output.read()
-        timer.cancel()
 
     def end(self) -> None:
         self._has_ended.set()

@@ -1,24 +1,32 @@
 """Loads the bot that a command line names, into the process that will run it."""
 
+import math
 import os
 import random
 import re
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
-from functools import partial, reduce
+from functools import reduce
 from importlib import import_module
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from ttt import agents
-from ttt._formats.moves import Move
 from ttt._runtime.checks import short_repr
 from ttt.agents.adapters import AdaptedAgent, requires_two
+from ttt.agents.connectx import KAGGLE_MOVE_TIME, Submission, require_connectx
+from ttt.agents.programs import (
+    CODINGAME_TIME_LIMIT,
+    require_codingame,
+    require_five,
+)
 from ttt.agents.protocol import Agent, as_agent, cause_of
-from ttt.board import Board
+from ttt.rules import Rules
 
-GOMOCUP = "gomocup:"
+GOMOCUP, CODINGAME = "gomocup:", "codingame:"
+USUAL_MOVE_TIME = 30
 
 _NEEDED_LATER = ("inspect", "numbers", "traceback")  # to call a bot, and to tell how it failed
 
@@ -33,8 +41,23 @@ class Bot(NamedTuple):
     marks: tuple[object, ...]
     count_from: int
     seed: str | None
-    move_time: float
-    think: float  # what a Gomocup program is told to take
+    move_time: float | None  # as the user gave it
+    think: float  # what a Gomocup program is told to take, if the move time allows
+
+    @property
+    def seconds_allowed(self) -> float:
+        """The processor time after which its process is stopped."""
+        if self.name.startswith(CODINGAME):  # whose agent keeps the time itself
+            return USUAL_MOVE_TIME + (self.move_time or 0)
+        return self.move_time or (KAGGLE_MOVE_TIME if self.style == "connectx" else USUAL_MOVE_TIME)
+
+    def require_can_play(self, rules: Rules) -> None:
+        if self.name.startswith(GOMOCUP):
+            require_five(rules)
+        elif self.name.startswith(CODINGAME):
+            require_codingame(rules)
+        elif self.style == "connectx":
+            require_connectx(rules)
 
 
 def is_bot(name: str) -> bool:
@@ -56,19 +79,20 @@ def loaded(bot: Bot) -> Iterator[Agent]:
     """Give a block the agent, or raise `ValueError`. What it prints goes to standard error."""
     with redirect_stdout(sys.stderr), ExitStack() as afterwards:
         seed_globals(bot.seed)
-        if bot.name.startswith(GOMOCUP):
-            yield afterwards.enter_context(_outside_engine(bot))
+        if bot.name.startswith((GOMOCUP, CODINGAME)):
+            yield afterwards.enter_context(_outside_program(bot))
             return
         source, path = source_and_path(bot.name)
-        if not (path or (bot.style == "connectx" and source.endswith(".py"))):
+        if not (path or (bot.style in ("connectx", "cs50") and source.endswith(".py"))):
             advice = f"name the callable too, as in {short_repr(source + ':play')}"
-            kaggle = ", or for a Kaggle submission give --style connectx"
-            raise ValueError(advice + kaggle * source.endswith(".py"))
+            if source.endswith(".py"):
+                advice += ", or for a Kaggle submission give --style connectx"
+            raise ValueError(advice)
         _import_from(os.path.dirname(os.path.abspath(source)))
         afterwards.callback(setattr, sys, "argv", sys.argv)
         sys.argv = [source]  # the command's options are not the bot's
         try:
-            agent = _agent_in(source, path, bot) if path else _Submission(source, bot)
+            agent = _adapted(_callable_in(source, path, bot), bot)
         except BaseException as error:
             raise ValueError(cannot_load(bot.name, cause_of(error))) from None
         seed_globals(bot.seed)
@@ -83,49 +107,43 @@ def seed_globals(seed: str | None) -> None:
             numpy.random.seed(random.Random(seed).getrandbits(32))
 
 
-class _Submission:
-    """A ConnectX file. Kaggle runs it afresh for each game, so its globals may hold that game."""
-
-    def __init__(self, file: str, bot: Bot) -> None:
-        self._load = partial(_agent_in, os.path.abspath(file), "", bot)
-        self._agent = self._load()
-        self._last: int | None = None  # the state that it was last asked about
-
-    def __call__(self, board: Board) -> Move:
-        last, state = self._last, board.state
-        if last is not None and (last & ~state or (state ^ last).bit_count() != 2):
-            self._agent = self._load()
-        self._last = state
-        return self._agent(board)
-
-
-def _agent_in(source: str, path: str, bot: Bot) -> Agent:
-    module = _module(source)
-    if path:
-        found = reduce(getattr, path.split("."), module)
-    elif (found := next(filter(callable, reversed(vars(module).values())), None)) is None:
-        raise ValueError("it defines no function")
-    # A class is not an agent, but its instance is.
-    return _adapted(as_agent(found() if isinstance(found, type) else found), bot)
+def _callable_in(source: str, path: str, bot: Bot) -> Any:
+    if not path and bot.style == "connectx":
+        return Submission(source)
+    found = reduce(getattr, (path or "minimax").split("."), _module(source))
+    return found() if isinstance(found, type) else found  # an instance is the agent
 
 
 def _adapted(agent: Any, bot: Bot) -> Agent:
     """An agent that this package made takes a `Board`, whatever the rest of the class takes."""
-    is_ours = type(agent).__module__.startswith(agents.__name__)
+    is_ours = type(agent).__module__.startswith(agents.__name__) and type(agent) is not Submission
     if is_ours or not (bot.style or bot.count_from or requires_two(agent)):
         return as_agent(agent)
-    return AdaptedAgent(agent, bot.style, bot.marks, bot.count_from, bot.move_time)
+    return AdaptedAgent(agent, bot.style, bot.marks, bot.count_from, bot.seconds_allowed)
 
 
-def _outside_engine(bot: Bot) -> Any:
-    """A file in the current folder comes before a program on the search path."""
-    if not (path := bot.name.removeprefix(GOMOCUP)):
-        raise ValueError(f"name the program too, as in {GOMOCUP}PATH")
-    program = os.path.abspath(path) if os.path.isfile(path) else path
+def _outside_program(bot: Bot) -> Any:
+    protocol, _, command = bot.name.partition(":")
+    is_gomocup = bot.name.startswith(GOMOCUP)
+    if not command.strip():
+        raise ValueError(f"name the program too, as in {protocol}:./bot")
     try:
-        return agents.gomocup([program], time_limit=bot.think)
-    except OSError as error:
-        raise ValueError(cannot_load(bot.name, str(error.strerror))) from None
+        program, *options = [command] if is_gomocup else _words_of(command)
+        # A file in the current folder comes before a program on the search path.
+        words = [os.path.abspath(program) if os.path.isfile(program) else program, *options]
+        if is_gomocup:
+            return agents.gomocup(words, min(bot.think, (bot.move_time or math.inf) / 2))
+        return agents.codingame(words, bot.move_time or CODINGAME_TIME_LIMIT)
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise ValueError(cannot_load(bot.name, str(cause))) from None
+
+
+def _words_of(command: str) -> list[str]:
+    """Split a command as a shell would, but keep the backslashes of a Windows path."""
+    if os.path.isfile(command):
+        return [command]
+    return shlex.split(command.replace("\\", "\\\\") if sys.platform == "win32" else command)
 
 
 def _import_from(folder: str) -> None:

@@ -1,11 +1,13 @@
 """Runs several tasks at a time: on threads, or on an executor that the user gives."""
 
+import errno
 import os
 from collections.abc import Callable, Generator, Sequence
 from contextlib import AbstractContextManager
 from contextvars import copy_context
 from functools import partial
 from queue import Empty, SimpleQueue
+from threading import Thread
 from typing import TYPE_CHECKING, TypeVar
 
 from ttt._runtime.checks import short_repr
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 _Result = TypeVar("_Result")
 _SECONDS_BETWEEN_CHECKPOINTS = 0.05
+_NO_THREAD = "cannot start a thread: the limit on memory or on processes is too low"
 
 
 class _Abandoned(KeyboardInterrupt):
@@ -25,6 +28,16 @@ class _Abandoned(KeyboardInterrupt):
 def cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+def start_thread(work: Callable[..., object], *arguments: object) -> Thread:
+    """Start a thread that does not hold up Python's exit. Raises `OSError` if it cannot."""
+    thread = Thread(target=work, args=arguments, daemon=True)
+    try:
+        thread.start()
+    except RuntimeError:
+        raise OSError(errno.EAGAIN, _NO_THREAD) from None
+    return thread
 
 
 def counting_from(done: int) -> AbstractContextManager[None]:
@@ -63,7 +76,11 @@ def results_of(
             errors.append(error)
         finished.put(number)
 
-    with ThreadPool(max(1, min(threads, len(tasks)))) as pool:
+    try:
+        pool = ThreadPool(max(1, min(threads, len(tasks))))
+    except (RuntimeError, AttributeError):  # the second, as it clears up after the first
+        raise OSError(errno.EAGAIN, _NO_THREAD) from None
+    with pool:
         try:
             pool.map_async(run, range(len(tasks)), chunksize=1)
             for number in range(len(tasks)):

@@ -22,7 +22,7 @@ from ttt.agents.engines import Engine as Engine
 from ttt.agents.engines import Evaluation, engine
 from ttt.agents.networks import BatchedAgent as BatchedAgent
 from ttt.agents.networks import batched
-from ttt.agents.programs import gomocup
+from ttt.agents.programs import codingame, gomocup
 from ttt.agents.protocol import Agent
 from ttt.rules import STANDARD, Rules, as_rules
 
@@ -33,6 +33,7 @@ __all__ = [
     "batched",
     "careless",
     "classic",
+    "codingame",
     "easy",
     "engine",
     "gomocup",

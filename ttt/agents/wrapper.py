@@ -27,6 +27,7 @@ from ttt.agents.builtin import (
 )
 from ttt.agents.engines import Engine
 from ttt.agents.networks import BOARDS_A_CALL, BatchedAgent, checked_actions, observe
+from ttt.agents.programs import NO_SET_UP, CodinGameAgent, require_codingame
 from ttt.agents.protocol import Agent, as_agent, cause_of, policy_of, read_move, read_policy
 from ttt.backends.fast_paths import serves
 from ttt.board import Board
@@ -76,7 +77,8 @@ class WrappedAgent:
     """Any `agent` behind one interface.
 
     `builtin` is its name if it is a built-in agent. If it `has_policy`, its `weights` are its
-    chances. If it `is_batched`, it gains by being asked about many boards at once.
+    chances. If it `is_batched`, it gains by being asked about many boards at once. If it
+    `needs_whole_games`, it can follow only one at a time, from the empty board.
     """
 
     is_hosted = False  # in a process of its own
@@ -88,16 +90,21 @@ class WrappedAgent:
         self.builtin = "engine" if isinstance(agent, Engine) else self._policy_name
         self.has_policy = policy_of(agent) is not None
         self.is_batched = isinstance(agent, BatchedAgent)
-        self.plays_one_game_at_a_time = False
+        self.needs_whole_games = isinstance(agent, CodinGameAgent)
 
     def __call__(self, board: Board) -> int:
         """Return its move, by its own random numbers. Raises `IllegalMoveError` if not legal."""
         return read_move(self.agent(board), board)
 
     def require_can_play(self, start: Rules | Board) -> None:
-        """Raise `ValueError`, naming its limit, for a built-in agent that cannot play from here."""
+        """Raise `ValueError`, naming its limit, if it is known not to play games from here."""
+        board = start if isinstance(start, Board) else Board(start)
         if self._policy_name:
-            require_can_play(self._policy_name, start if isinstance(start, Board) else Board(start))
+            require_can_play(self._policy_name, board)
+        if self.needs_whole_games:
+            require_codingame(board.rules)
+            if board.state:
+                raise ValueError(NO_SET_UP)
 
     def for_match(self, seed: str | None) -> "WrappedAgent":
         """Return it as it plays one match of a tournament, whichever were played before."""
@@ -139,6 +146,8 @@ class WrappedAgent:
         An agent without a policy is called `samples` times a board. If that is 1 and the agent
         turns out to be random, it is sampled all the same.
         """
+        if self.needs_whole_games:
+            raise ValueError(NO_SET_UP)
         has_drawn = self._draw_detector()
         survey = Survey(boards, list(self.responses(boards, workers)), 1, is_random=False)
         if self.has_policy:
@@ -258,7 +267,9 @@ class WrappedAgent:
 
 
 def _fresh_copy(agent: Agent, seed: str | None) -> Agent:
-    """Copy an agent of this package that has a generator, and seed the copy."""
+    """Copy an agent of this package that changes as it plays, and seed the copy."""
+    if isinstance(agent, CodinGameAgent):
+        return copy(agent)
     if not isinstance(agent, Engine | CarelessAgent | PolicyAgent):
         return agent
     twin = copy(agent)

@@ -8,16 +8,16 @@ from contextlib import suppress
 from glob import glob
 
 from ttt._hosting import hosted
-from ttt._hosting.loader import GOMOCUP, Bot, source_and_path
+from ttt._hosting.loader import USUAL_MOVE_TIME, Bot, is_bot, source_and_path
 from ttt._runtime.checks import short_repr
 from ttt.agents.adapters import MARKS, STYLES, checked_marks
-from ttt.agents.programs import require_five
 from ttt.board import Board
 from ttt.cli._arguments import Parser, seconds
+from ttt.rules import STANDARD
 
-HELP = "a built-in agent's name, module:callable, file.py:callable or gomocup:PATH"
-
-_MOVE_TIME = 30
+HELP = (
+    "a built-in agent's name, FILE.py:CALLABLE, MODULE:CALLABLE, gomocup:PATH or codingame:COMMAND"
+)
 
 
 def add_bot_options(parser: Parser) -> None:
@@ -26,13 +26,13 @@ def add_bot_options(parser: Parser) -> None:
         "--style",
         choices=STYLES,
         metavar="|".join(STYLES),
-        help="hand a bot this in place of a Board; with connectx, file.py alone names a bot",
+        help="what a bot takes in place of a Board; with cs50 or connectx, FILE.py alone names it",
     )
     group.add_argument(
         "--marks",
         type=_marks,
         metavar="EMPTY,X,O",
-        help="its signs (default: a space, X and O); alone, this means --style rows",
+        help="the signs that a bot expects (default: a space, X and O); implies --style rows",
     )
     group.add_argument(
         "--count-from",
@@ -40,13 +40,13 @@ def add_bot_options(parser: Parser) -> None:
         choices=(0, 1),
         default=0,
         metavar="0|1",
-        help="how the numbers that it returns count (default: 0)",
+        help="the number that a bot gives the first cell, row or column (default: 0)",
     )
     group.add_argument(
         "--move-time",
         type=seconds,
         metavar="S",
-        help=f"its seconds of processor time a move (default with several: {_MOVE_TIME})",
+        help=f"processor seconds for each move (default: {USUAL_MOVE_TIME}, or no limit for a lone bot)",
     )
 
 
@@ -70,20 +70,17 @@ def bot_loader(
     program is told to `think` that many seconds, or half of that limit if it is less.
     """
     style = arguments.style or ("rows" if arguments.marks else None)
-    try:
-        marks = checked_marks(arguments.marks or MARKS, style)
-        if any(name.startswith(GOMOCUP) for name in names):
-            require_five(start.rules)
-    except ValueError as error:
-        arguments.parser.error(str(error))
-    if style == "connectx" and not start.rules.gravity:
+    if style == "connectx" and start.rules is STANDARD:
         arguments.parser.error("--style connectx is for Connect Four: add --gravity")
     seed = None if arguments.seed is None else hex(arguments.seed)
-    move_time, has_limit = arguments.move_time or _MOVE_TIME, arguments.move_time is not None
-    if has_limit:
-        think = min(think, move_time / 2)
-    options = Bot("", style, marks, arguments.count_from, seed, move_time, think)
-    return hosted.BotLoader(options, start, hosts=has_limit or not alone)
+    try:
+        marks = checked_marks(arguments.marks or MARKS, style)
+        options = Bot("", style, marks, arguments.count_from, seed, arguments.move_time, think)
+        for name in filter(is_bot, names):
+            options._replace(name=name).require_can_play(start.rules)
+    except ValueError as error:
+        arguments.parser.error(str(error))
+    return hosted.BotLoader(options, start, hosts=arguments.move_time is not None or not alone)
 
 
 BotLoader = bot_loader

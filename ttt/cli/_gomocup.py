@@ -12,30 +12,19 @@ from time import perf_counter
 
 from ttt import __version__, cli
 from ttt._runtime.checks import short_repr
-from ttt.agents.engines import Decision, SearchLimits, new_search, searched_move
-from ttt.agents.programs import (
-    ENCODING,
-    FIVE,
-    LINE_END,
-    POINT,
-    cell_at,
-    free_cell,
-    lines_in,
-    point_of,
-)
-from ttt.backends.common import Search
-from ttt.backends.fast_paths import is_solvable
-from ttt.board import Board
+from ttt._runtime.program import ENCODING, lines_in
+from ttt.agents.engines import Analyst, SearchLimits
+from ttt.agents.programs import FIVE, LINE_END, POINT, cell_at, free_cell, point_of
+from ttt.board import new_board
 from ttt.cli._arguments import Parser
-from ttt.errors import InvalidBoardError
 from ttt.player import Player
-from ttt.referee import line_index
 from ttt.rules import LONGEST_SIDE, Rules
-from ttt.solver.choice import LEAST_MEMORY
+from ttt.solver.choice import LEAST_MEMORY, has_prover
 from ttt.states import packed
 
 _OWN, _OTHER = Player.X, Player.O  # which are also the protocol's 1 and 2
 
+_COMMANDS_UNTIL_DONE = ("BOARD", "SWAP2BOARD")
 _MOVES_TO_PLAN_FOR = 15
 _SECONDS_FOR_THE_PIPES = 0.004
 _BYTES_FOR_PYTHON = 32 << 20
@@ -66,7 +55,7 @@ class _Brain:
         self._lines = iter(lambda: next(lines, "END").upper(), "END")
         self._shape: Rules | None = None
         self._cells = bytearray()
-        self._search: Search | None = None
+        self._analyst: Analyst | None = None
         self._info = {"TIMEOUT_TURN": 1000, "TIMEOUT_MATCH": 0, "MAX_MEMORY": 0, "RULE": 0}
         self._complaints: dict[str, str] = {}  # of INFO, which gets no answer, by its key
 
@@ -84,12 +73,14 @@ class _Brain:
         for line in self._lines:
             name, *words = line.split()
             text = " ".join(words)
+            if name in _COMMANDS_UNTIL_DONE and not (text := self._lines_until_done()):
+                return
             if name == "INFO":
                 self._take_note(text)
-            elif name not in commands:
-                yield f"UNKNOWN command {short_repr(name)}"
-            elif name != "BOARD" or (text := self._lines_until_done()):
+            elif name in commands:
                 yield self._obey(commands[name], text)
+            else:
+                yield f"UNKNOWN command {short_repr(name)}"
 
     def _lines_until_done(self) -> str:
         """Return them with the DONE, or nothing if the input ends first."""
@@ -115,7 +106,7 @@ class _Brain:
         try:
             number = _number(value)
             if key != "TIME_LEFT" and number != self._info[key]:
-                self._search = None  # whose table was made to fit
+                self._analyst = None  # whose table was made to fit
             self._info[key] = number
             if key == "RULE":
                 self._is_exactly()
@@ -138,7 +129,7 @@ class _Brain:
         return self._clear(_five_in_a_row(rows=int(match[2]), cols=int(match[1])))
 
     def _clear(self, rules: Rules) -> str:
-        self._shape, self._cells, self._search = rules, bytearray(rules.rows * rules.cols), None
+        self._shape, self._cells, self._analyst = rules, bytearray(rules.rows * rules.cols), None
         self._info.pop("TIME_LEFT", None)
         return "OK"
 
@@ -174,15 +165,20 @@ class _Brain:
     def _reply_to(self, cells: bytearray) -> str:
         start, shape = perf_counter(), self._started()
         rules = Rules(shape.rows, shape.cols, FIVE, exactly=self._is_exactly())
-        effort = SearchLimits(start, self._seconds(), memory=self._memory(rules))
-        self._search = self._search or new_search(rules, effort)
-        move = _move_for(bytes(cells), rules, self._search, effort)
+        limits = SearchLimits(start, self._seconds(), memory=self._memory(rules))
+        # A manager may set up any marks, so the first player is whoever makes it this one's turn.
+        state = packed(cells)
+        board = new_board(state, rules, _OTHER if state.bit_count() % 2 else _OWN)
+        if board.is_over:
+            raise ValueError("the game is over")
+        self._analyst = self._analyst or Analyst(rules, limits)
+        move = self._analyst.move(board, limits, SystemRandom().getrandbits(64))
         cells[move] = _OWN
         self._cells = cells
         if "TIME_LEFT" not in self._info and self._info["TIMEOUT_MATCH"]:
             self._info["TIME_LEFT"] = self._info["TIMEOUT_MATCH"]
         if "TIME_LEFT" in self._info:  # in case the manager does not say again
-            self._info["TIME_LEFT"] -= math.ceil(1000 * (perf_counter() - effort.start))
+            self._info["TIME_LEFT"] -= math.ceil(1000 * (perf_counter() - start))
         return point_of(move, rules)
 
     def _seconds(self) -> float:
@@ -194,20 +190,8 @@ class _Brain:
         """Return what each table may take, if the whole process is limited."""
         if not self._info["MAX_MEMORY"]:
             return None
-        tables = 2 if is_solvable(rules) else 1  # the prover has its own
+        tables = 2 if has_prover(rules) else 1  # the prover has its own
         return max((self._info["MAX_MEMORY"] - _BYTES_FOR_PYTHON) // tables, LEAST_MEMORY)
-
-
-def _move_for(cells: bytes, rules: Rules, search: Search, effort: SearchLimits) -> int:
-    state, seed = packed(cells), SystemRandom().getrandbits(64)
-    if all(cells) or line_index(rules).first_full_line(state):
-        raise ValueError("the game is over")
-    first = _OWN if cells.count(_OWN) == cells.count(_OTHER) else _OTHER
-    try:
-        board = Board.from_state(state, rules, first=first)
-    except InvalidBoardError:  # a manager may set up any marks
-        return searched_move(search, cells, _OWN, effort, seed)
-    return Decision(board, search, effort, seed).move()
 
 
 def _number(text: str) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from hashlib import blake2b
-from itertools import cycle, islice
+from itertools import cycle, islice, product
 from operator import add
 from typing import NamedTuple
 
@@ -140,9 +140,12 @@ class Match:
         seed = optional_seed(seed)
         material = os.urandom(16) if seed is None else hex(seed).encode()
         self._key = int.from_bytes(blake2b(material, digest_size=8).digest(), "little")
-        self._agents = {Player.X: wrap(x, self._key + 1), Player.O: wrap(o, self._key + 2)}
+        self._agents = agents = {Player.X: wrap(x, self._key + 1), Player.O: wrap(o, self._key + 2)}
+        for agent, start in product(agents.values(), self._starts):
+            if not start.is_over:
+                agent.require_can_play(start)
         # The agents may learn between matches, but within one a policy is read once a board.
-        self._weights = cache(lambda board: self._agents[board.turn].weights(board))
+        self._weights = cache(lambda board: agents[board.turn].weights(board))
         self.series = self._bulk_series()
 
     def tally(self, threads: int | None = None) -> Tally:
@@ -227,10 +230,8 @@ class Match:
     def _games_move_by_move(self) -> Iterator[PlayedGame]:
         """A batched agent gains by many games side by side, if its opponent can follow them."""
         agents = self._agents.values()
-        side_by_side = any(a.is_batched for a in agents) and not any(
-            a.plays_one_game_at_a_time for a in agents
-        )
-        size = BOARDS_A_CALL if side_by_side else 1
+        is_batched = any(agent.is_batched for agent in agents)
+        size = BOARDS_A_CALL if is_batched and not any(a.needs_whole_games for a in agents) else 1
         for first in range(0, self._count, size):
             with as_step(first):
                 played = self._play(range(first, min(first + size, self._count)))

@@ -89,7 +89,6 @@ def entrants(
 ) -> dict[str, Agent | str]:
     """Return the agents by name, having refused what would stop the tournament halfway."""
     field: dict[str, Agent | str] = {}
-    emptiest = min(starts, key=lambda start: start.state.bit_count())
     for name, agent in entries:
         if not isinstance(name, str):
             raise TypeError(
@@ -97,7 +96,8 @@ def entrants(
             )
         if name in field:
             raise ValueError(f"{short_repr(name)} is entered twice")
-        wrap(agent).require_can_play(emptiest)
+        for start in starts:
+            wrap(agent).require_can_play(start)
         field[name] = agent
     if len(field) < 2:
         raise ValueError(f"a tournament needs at least 2 agents, not {len(field)}")
