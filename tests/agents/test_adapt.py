@@ -1,6 +1,7 @@
 import copy
 import json
 import pickle
+from functools import partial
 
 import numpy as np
 import pytest
@@ -49,9 +50,9 @@ def test_counting_from_one(move):
 @pytest.mark.parametrize(
     ("move", "error", "cause"),
     [
-        (0, IllegalMoveError, "plays 0, counting from 1.*off the board"),
+        (0, IllegalMoveError, "counting from 1, '0' is off the board"),
         ((0, 2), IllegalMoveError, "off the board"),
-        (6, IllegalMoveError, "plays 6.*b2.*taken"),
+        (6, IllegalMoveError, r"cell 6 \(b2\) is already taken"),
         ("1 2 3", UnreadableMoveError, "'1 2 3'"),
         (True, TypeError, "bool"),
     ],
@@ -81,7 +82,7 @@ def test_a_policy_is_adapted_too():
 )
 def test_under_gravity_a_bot_sees_the_top_row_first_and_returns_a_column(style, bot):
     assert adapt(bot, style=style, count_from=1)(CONNECT_FOUR) == 1
-    for move, cause in [(1, "full"), (8, "off the board"), ((6, 2), "not a pair")]:
+    for move, cause in [(1, r"1 \(a\) is full"), (8, "off the board"), ((6, 2), "not a move")]:
         with pytest.raises(IllegalMoveError, match=cause):
             adapt(lambda _, move=move: move, style=style, count_from=1)(CONNECT_FOUR)
 
@@ -107,7 +108,7 @@ def test_a_connectx_bot_may_copy_and_change_what_it_is_handed():
         assert (mine["mark"], observation.mark, observation.board[0]) == (2, 1, 2)
         assert not hasattr(observation, "turn")
         observation.board.clear()
-        return np.int64(configuration.timeout)
+        return vars(configuration)["timeout"]
 
     agent = adapt(bot, style="connectx")
     assert agent(CONNECT_FOUR) == agent(CONNECT_FOUR) == 2
@@ -118,13 +119,53 @@ def test_a_connectx_bot_may_copy_and_change_what_it_is_handed():
     [
         lambda observation: observation.step - 2,
         lambda observation, configuration=None, depth=3: configuration.inarow,
-        lambda *both: both[1].inarow,
+        partial(lambda *both: both[1].inarow),
     ],
 )
 def test_a_connectx_bot_gets_the_configuration_if_it_can_take_it(bot):
     assert adapt(bot, style="connectx")(CONNECT_FOUR) == 4
     with pytest.raises(ValueError, match="gravity=True"):
         adapt(bot, style="connectx")(BOARD)
+
+
+# What kaggle-environments 1.33 does with each of these.
+@pytest.mark.parametrize(
+    "answer", [np.int64(3), np.array(3), 3.0, 3.5, "3", "d", True, [3], -1, 7], ids=repr
+)
+def test_an_answer_that_kaggle_forfeits_fails(answer):
+    with pytest.raises(IllegalMoveError, match=r"only a plain int|off the board"):
+        adapt(lambda observation: answer, style="connectx")(CONNECT_FOUR)
+
+
+def test_no_answer_plays_the_first_column_and_unnamed_arguments_are_not_passed():
+    assert adapt(lambda: None, style="connectx")(Board(CONNECT_FOUR.rules)) == 0
+    assert adapt(lambda *arguments: 1 + len(arguments), style="connectx")(CONNECT_FOUR) == 1
+
+
+def test_the_overage_time_is_for_the_whole_game(monkeypatch):
+    clock, told = [0], []
+    monkeypatch.setattr("ttt.agents.connectx.perf_counter", lambda: clock[0])
+
+    def bot(observation):
+        told.append(observation.remainingOverageTime)
+        clock[0] += 27
+        return 1
+
+    agent, start = adapt(bot, style="connectx"), Board(CONNECT_FOUR.rules)
+    first, second, third = (Board.from_moves([1, 2] * n, start.rules) for n in range(3))
+    assert agent(first) == agent(second) == 1
+    with pytest.raises(TimeoutError, match="60 s of overage"):
+        agent(third)
+    assert (agent(first), told) == (1, [60, 35, 10, 60])
+
+
+@pytest.mark.parametrize("first", "XO")
+def test_a_cs50_bot_always_sees_a_game_that_x_began(first):
+    def minimax(board):
+        assert board == [["X", None, None], [None, "O", None], [None, None, "X"]]
+        return 2, 1
+
+    assert adapt(minimax, style="cs50")(Board.from_moves([0, 4, 8], first=first)) == 7
 
 
 def test_it_pickles_under_a_public_name():

@@ -7,6 +7,9 @@ import pytest
 from processes import ROOT, python, state_of
 
 from ttt import Board, IllegalMoveError, Rules, agents
+from ttt.variants import Misere
+
+pytestmark = pytest.mark.once
 
 GOMOKU = Board(Rules(15, 15))
 GRACE = "ttt.agents.programs._SECONDS_OF_GRACE"
@@ -20,7 +23,7 @@ for line in sys.stdin:
     with open(log, "a", newline="") as file:
         file.write(line)
     if "START" in line:
-        print("MESSAGE 1,1\\nOK", flush=True)
+        print("MESSAGE 1,1\\nOK - ready", flush=True)
     elif line.split()[0] in ("BEGIN", "TURN", "DONE", "PLAY"):
         exec(steps.pop(0))
         sys.stdout.flush()
@@ -60,29 +63,39 @@ def test_it_plays_our_own_engine(monkeypatch):
 @pytest.fixture
 def time_to_leave(monkeypatch):
     """For tests that look for END in the log, which a program on a busy machine writes late."""
-    monkeypatch.setattr("ttt.agents.programs._SECONDS_TO_LEAVE", 30)
+    monkeypatch.setattr("ttt._runtime.program._SECONDS_TO_LEAVE", 30)
 
 
 def test_it_sends_one_move_where_it_can_and_else_the_board(scripted, log, time_to_leave):
-    with scripted("print('7,7')", "print('DEBUG x\\n 2 , 0\\r')", "print('0,1')") as agent:
+    with scripted("print('7,7')", "print('DEBUG x\\n 2 , 0\\r')", "print('7,0')") as agent:
         assert agent(GOMOKU) == 112
         assert agent(GOMOKU.play(112).play(16)) == 2
-        assert agent(Board.from_moves([3, 1, 2], Rules(5, 7, 5), first="O")) == 7
+        assert agent(Board.from_moves([3, 1, 2], GOMOKU.rules, first="O")) == 7
     assert heard(log) == [
         *("START 15", "BEGIN", "TURN 1,1"),
-        *("RECTSTART 7,5", "BOARD", "2,0,2", "1,0,1", "3,0,2", "DONE", "END"),
+        *("RESTART", "BOARD", "2,0,2", "1,0,1", "3,0,2", "DONE", "END"),
     ]
     assert b"INFO timeout_turn 50\r\n" in log.read_bytes()
 
 
-def test_it_says_which_rule_is_played(scripted, log, time_to_leave):
+def test_other_rules_start_the_program_again(scripted, log, time_to_leave):
     with scripted("print('0,0')", "print('0,0')") as agent:
         agent(Board(Rules(15, 15, exactly=True)))
-        agent(GOMOKU)
+        agent(Board(Rules(5, 7, 5)))
     assert [line for line in log.read_text().splitlines() if "time" not in line] == [
-        *("INFO rule 1", "START 15", "INFO rule 1", "BEGIN"),
-        *("START 15", "INFO rule 0", "BEGIN", "END"),
+        *("INFO rule 1", "START 15", "INFO rule 1", "BEGIN", "END"),
+        *("RECTSTART 7,5", "INFO rule 0", "BEGIN", "END"),
     ]
+
+
+def test_a_program_that_does_not_know_restart_is_started_again(log, time_to_leave):
+    script = SCRIPTED.replace(
+        'if "START"',
+        'if "RESTART" in line:\n        print("UNKNOWN", flush=True)\n    elif "START"',
+    )
+    with agents.gomocup([sys.executable, "-Sc", script, log, "print('0,0')"]) as agent:
+        assert agent(GOMOKU) == agent(GOMOKU) == 0
+    assert heard(log) == ["START 15", "BEGIN", "RESTART", "END", "START 15", "BEGIN", "END"]
 
 
 def test_a_suggestion_is_played(scripted, log, time_to_leave):
@@ -186,6 +199,8 @@ def test_boards_that_it_cannot_play_are_refused(scripted):
     with scripted() as agent:
         with pytest.raises(ValueError, match="five in a row, not k=3"):
             agent(Board())
+        with pytest.raises(ValueError, match="Misere"):
+            agent(Board(Misere(15, 15)))
         with pytest.raises(IllegalMoveError, match="over"):
             agent(Board.from_moves([0, 20, 1, 21, 2, 22, 3, 23, 4], GOMOKU.rules))
 

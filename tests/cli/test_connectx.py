@@ -8,6 +8,8 @@ from fake_agents import first_free
 
 from ttt import Board, Rules, audit, puzzles, simulate, tournament
 
+pytestmark = pytest.mark.once
+
 START = Board(Rules(6, 7, gravity=True))
 KAGGLE = "--gravity", "--style", "connectx"
 
@@ -64,7 +66,7 @@ def test_a_named_callable_keeps_its_variables(ttt):
     assert "AssertionError" in ttt(*words, 2).err
 
 
-@pytest.mark.parametrize(("options", "told"), [((), "2 2 28"), (("--move-time", 3), "1.5 1.5 1.5")])
+@pytest.mark.parametrize(("options", "told"), [((), "2 2 60"), (("--move-time", 3), "1.5 1.5 1.5")])
 def test_it_is_told_its_time(ttt, tmp_path, options, told):
     (tmp_path / "clock.py").write_text(
         "def act(o, c): raise Exception(f'{c.timeout} {c.actTimeout} {o.remainingOverageTime}')"
@@ -79,10 +81,12 @@ def test_it_is_told_its_time(ttt, tmp_path, options, told):
         ("submission.py --style connectx --gravity --marks .,x,o", 2, "always 0, 1 and 2"),
         ("submission.py --gravity", 1, "give --style connectx"),
         ("empty.py --style connectx --gravity", 1, "defines no function"),
+        ("located.py --style connectx --gravity", 1, "name '__file__' is not defined"),
         ("json: --style connectx --gravity", 1, "as in 'json:play'"),
     ],
 )
 def test_refusals(ttt, tmp_path, words, status, cause):
     (tmp_path / "empty.py").write_text("import os")
+    (tmp_path / "located.py").write_text("HERE = __file__")
     result = ttt("simulate", "easy", *words.split())
     assert (result.status, cause in result.err) == (status, True)

@@ -46,6 +46,7 @@ def test_a_game_goes_on_after_a_takeback_and_a_restart(answers):
     [
         (["PLAY 1,1"], "UNKNOWN command 'PLAY'"),
         (["\x1b[2J"], r"UNKNOWN command '\x1b[2J'"),
+        (["SWAP2BOARD", "7,7", "8,7", "9,9", "DONE"], "UNKNOWN command 'SWAP2BOARD'"),
         (["START"], "not a whole number"),
         (["START 4"], "5 to 26"),
         (["START 27"], "5 to 26"),

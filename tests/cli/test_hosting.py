@@ -15,6 +15,8 @@ from processes import environment
 
 from ttt import agents, audit, best_move, positions, puzzles, simulate, tournament
 
+pytestmark = pytest.mark.once
+
 linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells of descendants")
 
 # It and its child hold a named pipe open, so that the pipe's end shows that both are gone.

@@ -140,13 +140,16 @@ def _read_from_one(given: Any, board: Board) -> int:
     rules = board.rules
     if isinstance(given, str):
         text = given
-    elif isinstance(given, tuple | list) or getattr(given, "ndim", 0):
+    elif getattr(given, "shape", ()) != () or isinstance(given, tuple | list):
         text = f"({', '.join(short_repr(integer(part, 'each part of a move')) for part in given)})"
     elif hasattr(given, "__index__"):
         text = short_repr(integer(given, "move"))
     else:
         return read_move(given, board)  # which says what a move is
-    move = _FROM_ONE.read(text, rules)
+    try:
+        move = _FROM_ONE.read(text, rules)
+    except IllegalMoveError as error:
+        raise type(error)(f"counting from 1, {error}") from None
     if move not in board.legal_moves:
         name = f"{move + 1} ({_FROM_ONE.name(move, rules)})"
         raise IllegalMoveError(why_illegal(board, move, name))

@@ -1,4 +1,4 @@
-"""Calls a bot as Kaggle's ConnectX does, so that one which would lose there by a fault fails here."""
+"""Calls a bot as Kaggle's ConnectX does, so that one which Kaggle would forfeit fails here."""
 
 import os
 from collections.abc import Callable, Sequence

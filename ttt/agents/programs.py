@@ -238,7 +238,7 @@ class CodinGameAgent:
         return f"<ttt agent codingame {escaped(os.path.basename(self._command[0]))}>"
 
     def _program_for(self, board: Board) -> tuple[Program, int | None, float]:
-        """Return the program of this board's game, the move that it has yet to hear, and its time."""
+        """Return the program for this game, the move that it has yet to hear, and its time."""
         program, known = self._games.get(board.turn, (None, None))
         last_move = _only_move_between(known, board)
         if program and program.is_usable and last_move is not None:

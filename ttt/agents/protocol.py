@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from ttt._formats.moves import Move
 from ttt._runtime.checks import escaped, short_repr
+from ttt._runtime.process import Terminated
 from ttt.board import Board, legal_move
 from ttt.errors import IllegalMoveError, InvalidRulesError, UnreadableMoveError
 
@@ -119,11 +120,11 @@ def cause_of(error: BaseException) -> str:
     """Return what an agent raised, with the last line outside this package that it passed.
 
     Catch `BaseException` and pass it here. Anything is the agent's own failure, `SystemExit` and
-    `asyncio.CancelledError` too, except Ctrl-C and a fault of the rules, which are raised again.
+    `asyncio.CancelledError` too. Only a signal and a fault of the rules are raised again.
     """
     from traceback import walk_tb  # slow to load, and most agents never fail
 
-    if isinstance(error, KeyboardInterrupt | InvalidRulesError):
+    if isinstance(error, KeyboardInterrupt | Terminated | InvalidRulesError):
         raise error
     if isinstance(error, RelayedError):
         return str(error)

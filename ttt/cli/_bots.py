@@ -46,7 +46,7 @@ def add_bot_options(parser: Parser) -> None:
         "--move-time",
         type=seconds,
         metavar="S",
-        help=f"processor seconds for each move (default: {USUAL_MOVE_TIME}, or no limit for a lone bot)",
+        help=f"processor seconds for each move (default with several bots: {USUAL_MOVE_TIME})",
     )
 
 

@@ -7,11 +7,10 @@ from random import Random
 from ttt._runtime.checks import at_least, optional_seed
 from ttt._runtime.control import as_step
 from ttt.agents.engines import engine
-from ttt.backends import active
-from ttt.backends.fast_paths import serves
 from ttt.board import Board
 from ttt.game import Game
 from ttt.rules import Rules, as_rules
+from ttt.solver.choice import in_c
 
 # A search of so many positions must find an opening this close to even. The first weeds out most.
 _FILTERS_IN_C = ((2_000, 0.4), (20_000, 0.2))
@@ -54,7 +53,7 @@ def opening_games(empty: Board, n: int, moves: int, seed: int | None) -> list[Ga
 
 
 def _is_even(board: Board) -> bool:
-    is_in_c = active() == "c" and serves("engine", board.rules)
+    is_in_c = in_c("engine", board.rules) or in_c("ultimate", board.rules)
     return not board.is_over and all(
         abs(engine(simulations=positions, seed=0).search(board).score) < margin
         for positions, margin in (_FILTERS_IN_C if is_in_c else _FILTERS_IN_PYTHON)

@@ -25,6 +25,7 @@ from ttt.game import Game
 from ttt.player import Player
 from ttt.rules import STANDARD
 from ttt.simulation.alias_tables import builtin_table, lay_out
+from ttt.solver.choice import in_c
 from ttt.states import DRAW, NONE
 
 _EMPTY = Board()
@@ -220,9 +221,15 @@ class Match:
                 table = lay_out(start, self._weights)
             return partial(chosen.bulk.play_games, *table), chosen.bulk.GAMES_PER_SLICE
 
+        are_random = x.builtin == o.builtin == "random"
+        if are_random and in_c("ultimate", rules) and not start.is_over:
+            from ttt.backends.c import ultimate
+
+            return partial(ultimate.play_games, start), ultimate.GAMES_PER_SLICE
+
         if (x_skill := x.skill(rules)) and (o_skill := o.skill(rules)) and not start.is_over:
             skills, cells = (x_skill, o_skill), rules.cell_count
-            steps = cells if x.builtin == o.builtin == "random" else cells * (20 + cells // 4)
+            steps = cells if are_random else cells * (20 + cells // 4)
             play = partial(chosen.mnk.play_games, rules, cells_of(start), start.turn, skills)
             return play, 1 + chosen.mnk.STEPS_PER_SLICE // steps
         return None
