@@ -17,7 +17,7 @@ pytestmark = pytest.mark.once
 ULTIMATE = Board(Ultimate())
 PATIENT = 30  # on a busy machine any program may be late
 
-# Logs its process and what it hears, and runs a statement for each turn, or else plays the first move.
+# Logs what it hears. Each turn it runs the next statement, or else plays the first legal move.
 BOT = """
 import os, sys, time
 log, *steps = sys.argv[1:]

@@ -89,10 +89,7 @@ def test_other_rules_start_the_program_again(scripted, log, time_to_leave):
 
 
 def test_a_program_that_does_not_know_restart_is_started_again(log, time_to_leave):
-    script = SCRIPTED.replace(
-        'if "START"',
-        'if "RESTART" in line:\n        print("UNKNOWN", flush=True)\n    elif "START"',
-    )
+    script = SCRIPTED.replace("OK - ready", 'OK" if "RE" not in line else "UNKNOWN')
     with agents.gomocup([sys.executable, "-Sc", script, log, "print('0,0')"]) as agent:
         assert agent(GOMOKU) == agent(GOMOKU) == 0
     assert heard(log) == ["START 15", "BEGIN", "RESTART", "END", "START 15", "BEGIN", "END"]

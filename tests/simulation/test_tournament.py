@@ -49,8 +49,8 @@ def test_a_clean_sweep_is_finite():
     assert standings.elo["a"] == pytest.approx(200 * math.log10(201))
     assert str(standings).splitlines() == [
         "Agent   Elo  +/-  Wins  Draws  Losses   Score",
-        "a      +461  242   100      0       0  100.0%",
-        "b      -461  242     0      0     100    0.0%",
+        "a      +461  171   100      0       0  100.0%",
+        "b      -461  171     0      0     100    0.0%",
     ]
 
 

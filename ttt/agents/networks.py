@@ -24,8 +24,12 @@ class BatchedAgent:
 
     def __call__(self, board: Board) -> int:
         """Return the move for one board. Raises `IllegalMoveError` on a finished one."""
-        (action,) = checked_actions(ask_about(self, [require_unfinished(board)]), 1).tolist()
+        (action,) = self.actions(*observe([require_unfinished(board)])).tolist()
         return legal_move(board, action)
+
+    def actions(self, observations: Any, masks: Any) -> "NDArray[Any]":
+        """Return its integer for each game. They need not be legal moves."""
+        return _checked_actions(self._function(observations, masks), len(masks))
 
     def __repr__(self) -> str:
         return f"<ttt agent batched({self._function!r})>"
@@ -50,10 +54,6 @@ def batched(function: Callable[[Any, Any], Any]) -> BatchedAgent:
     return BatchedAgent(function)
 
 
-def ask_about(agent: BatchedAgent, boards: Sequence[Board]) -> object:
-    return agent._function(*observe(boards))
-
-
 def observe(boards: Sequence[Board]) -> "tuple[NDArray[Any], NDArray[Any]]":
     """Return the observations and the masks of some unfinished boards with the same rules."""
     import numpy as np
@@ -72,7 +72,7 @@ def observe(boards: Sequence[Board]) -> "tuple[NDArray[Any], NDArray[Any]]":
     return observations, masks
 
 
-def checked_actions(given: Any, n: int) -> "NDArray[Any]":
+def _checked_actions(given: Any, n: int) -> "NDArray[Any]":
     """Return an answer for `n` games as a NumPy array. Its moves need not be legal."""
     import numpy as np
 

@@ -3,7 +3,7 @@
 import random
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from copy import copy
 from functools import partial
@@ -26,7 +26,7 @@ from ttt.agents.builtin import (
     weights_of,
 )
 from ttt.agents.engines import Engine
-from ttt.agents.networks import BOARDS_A_CALL, BatchedAgent, checked_actions, observe
+from ttt.agents.networks import BOARDS_A_CALL, BatchedAgent, observe
 from ttt.agents.programs import NO_SET_UP, CodinGameAgent, require_codingame
 from ttt.agents.protocol import Agent, as_agent, cause_of, policy_of, read_move, read_policy
 from ttt.backends.fast_paths import serves
@@ -138,7 +138,7 @@ class WrappedAgent:
     def actions(self, observations: Any, masks: Any) -> "NDArray[Any]":
         """Return a batched agent's integer for each game. They need not be legal moves."""
         assert isinstance(self.agent, BatchedAgent)
-        return checked_actions(self.agent._function(observations, masks), len(masks))
+        return self.agent.actions(observations, masks)
 
     def survey(self, boards: Sequence[Board], samples: int = 1, workers: int = 1) -> Survey:
         """Ask about every board, `workers` at a time. What it raises becomes a response.
@@ -152,58 +152,55 @@ class WrappedAgent:
         survey = Survey(boards, list(self.responses(boards, workers)), 1, is_random=False)
         if self.has_policy:
             return survey
+        places = range(len(survey.responses))
         with as_step(len(boards)):
             if samples > 1:
-                survey = self._sampled(survey, boards, samples, workers)
+                survey = self._sample(survey, places, samples, workers)
                 return survey._replace(is_random=survey.is_random or has_drawn())
             if has_drawn():
-                survey = self._sampled_where_it_draws(survey, workers)
-        step = 1 + len(boards) // _BOARDS_ASKED_TWICE
-        return self.confirm(survey, boards[::step], workers)
+                survey = self._sample_where_it_draws(survey, workers)
+        return self.confirm(survey, places[:: 1 + len(places) // _BOARDS_ASKED_TWICE], workers)
 
-    def confirm(self, survey: Survey, boards: Sequence[Board], workers: int = 1) -> Survey:
-        """Ask again about some of a survey's boards. If an answer changes, sample every board."""
-        wanted = {board.state for board in boards}  # a state is quicker to hash than a board
-        moves = {
-            board: response
-            for board, response in zip(survey.boards, survey.responses, strict=False)
-            if board.state in wanted and isinstance(response, int)
-        }
-        with as_step(len(survey.boards)):
-            again = list(self.responses(list(moves), workers))
-            if again == list(moves.values())[: len(again)]:
+    def confirm(self, survey: Survey, places: Iterable[int], workers: int = 1) -> Survey:
+        """Ask again about the boards at these places. If an answer changes, sample every board."""
+        boards, responses = survey.boards, survey.responses
+        places = [place for place in places if isinstance(responses[place], int)]
+        with as_step(len(boards)):
+            again = list(self.responses([boards[place] for place in places], workers))
+            if again == [responses[place] for place in places[: len(again)]]:
                 return survey
-            return self._sampled(survey, survey.boards, SAMPLES, workers)._replace(is_random=True)
+            sampled = self._sample(survey, range(len(responses)), SAMPLES, workers)
+        return sampled._replace(is_random=True)
 
-    def _sampled_where_it_draws(self, survey: Survey, workers: int) -> Survey:
+    def _sample_where_it_draws(self, survey: Survey, workers: int) -> Survey:
         """Most bots draw only to break a tie, and some are slow, so the other boards are spared."""
         has_drawn = self._draw_detector()
-        again = self.responses(survey.boards, workers, batch_size=1)
-        boards = [
-            board
-            for board, first, second in zip(survey.boards, survey.responses, again, strict=False)
-            if has_drawn() or first != second
+        again = self.responses(survey.boards[: len(survey.responses)], workers, batch_size=1)
+        places = [
+            place
+            for place, response in enumerate(again)
+            # On threads, a draw cannot be traced to its board.
+            if has_drawn() or workers > 1 or response != survey.responses[place]
         ]
-        return self._sampled(survey, boards, SAMPLES, workers)._replace(is_random=True)
+        return self._sample(survey, places, SAMPLES, workers)._replace(is_random=True)
 
-    def _sampled(
-        self, survey: Survey, boards: Sequence[Board], samples: int, workers: int
-    ) -> Survey:
-        """Return the survey with these boards asked `samples` times. One failure fails a board."""
-        responses = dict(zip(survey.boards, survey.responses, strict=False))
-        counts = {b: Counter([move]) for b in boards if isinstance(move := responses.get(b), int)}
+    def _sample(self, survey: Survey, places: Iterable[int], samples: int, workers: int) -> Survey:
+        """Ask about these places until each has so many `samples`. One failure fails a board."""
+        responses = survey.responses.copy()
+        counts = {p: Counter([move]) for p in places if isinstance(move := responses[p], int)}
         for _ in range(samples - 1):
             asked = list(counts)
-            for board, response in zip(asked, self.responses(asked, workers), strict=False):
+            answers = self.responses([survey.boards[place] for place in asked], workers)
+            for place, response in zip(asked, list(answers), strict=False):
                 if isinstance(response, int):
-                    counts[board][response] += 1
+                    counts[place][response] += 1
                 else:
-                    responses[board] = response
-                    del counts[board]
-        for board, moves in counts.items():
-            responses[board] = Distribution(dict(sorted(moves.items())), exact=len(moves) == 1)
+                    responses[place] = response
+                    del counts[place]
+        for place, moves in counts.items():
+            responses[place] = Distribution(dict(sorted(moves.items())), exact=len(moves) == 1)
         has_varied = any(len(moves) > 1 for moves in counts.values())
-        return Survey(survey.boards, list(responses.values()), samples, has_varied)
+        return Survey(survey.boards, responses, samples, has_varied)
 
     def _draw_detector(self) -> Callable[[], bool]:
         return DrawDetector().has_drawn
@@ -217,20 +214,20 @@ class WrappedAgent:
         return self._one_by_one(boards) if workers == 1 else self._on_threads(boards, workers)
 
     def _one_by_one(self, boards: Sequence[Board]) -> Iterator[Response]:
-        agent, has_policy = self.agent, self.has_policy
-        for done, board in enumerate(boards):
-            if not done % _BOARDS_PER_CHECKPOINT:
-                checkpoint(done)
-            try:
-                response: Any = self._distribution(board) if has_policy else agent(board)
-                if not (has_policy or (type(response) is int and response in board.legal_moves)):
-                    response = read_move(response, board)
-            except KeyboardInterrupt as stop:
-                interrupted_at(stop, board, "the agent")
-                raise
-            except BaseException as error:
-                response = cause_of(error)
-            yield response
+        ask = self._distribution if self.has_policy else self.agent
+        for done in range(0, len(boards), _BOARDS_PER_CHECKPOINT):
+            checkpoint(done)
+            for board in boards[done : done + _BOARDS_PER_CHECKPOINT]:
+                try:
+                    response: Any = ask(board)
+                    if type(response) is not int or response not in board.legal_moves:
+                        response = response if self.has_policy else read_move(response, board)
+                except KeyboardInterrupt as stop:
+                    interrupted_at(stop, board, "the agent")
+                    raise
+                except BaseException as error:
+                    response = cause_of(error)
+                yield response
 
     def _distribution(self, board: Board) -> Distribution:
         if self._policy_name:

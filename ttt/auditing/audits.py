@@ -68,7 +68,7 @@ def run_audit(agent: WrappedAgent, positions: PositionSet, samples: int, workers
     # Before the report says that it cannot be beaten, the agent has to repeat those moves.
     unbeaten = [board for each in strategies.values() if not each.loss for board in each.reached]
     if unbeaten and not (agent.has_policy or survey.is_random):
-        confirmed = agent.confirm(survey, unbeaten, workers)
+        confirmed = agent.confirm(survey, [positions.place_of[b] for b in unbeaten], workers)
         if confirmed is not survey:
             survey, strategies = confirmed, _strategies(positions, confirmed)
     return _grade(positions, survey, strategies, agent.has_policy)

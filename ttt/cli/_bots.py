@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from glob import glob
 
-from ttt._hosting import hosted
+from ttt._hosting.hosted import BotLoader
 from ttt._hosting.loader import USUAL_MOVE_TIME, Bot, is_bot, source_and_path
 from ttt._runtime.checks import short_repr
 from ttt.agents.adapters import MARKS, STYLES, checked_marks
@@ -63,7 +63,7 @@ def expanded(names: Sequence[str]) -> list[str]:
 
 def bot_loader(
     arguments: Namespace, names: Sequence[str], start: Board, *, alone: bool, think: float = 1
-) -> hosted.BotLoader:
+) -> BotLoader:
     """Return what loads these agents for games from `start`, as the options say.
 
     Each bot gets a process of its own, unless it is `alone` and has no time limit. An outside
@@ -80,10 +80,7 @@ def bot_loader(
             options._replace(name=name).require_can_play(start.rules)
     except ValueError as error:
         arguments.parser.error(str(error))
-    return hosted.BotLoader(options, start, hosts=arguments.move_time is not None or not alone)
-
-
-BotLoader = bot_loader
+    return BotLoader(options, start, hosts=arguments.move_time is not None or not alone)
 
 
 def _marks(word: str) -> tuple[object, ...]:

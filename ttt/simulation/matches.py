@@ -370,9 +370,3 @@ class BulkSeries(NamedTuple):
 def record_format(start: Board) -> tuple[int, str]:
     """Return how many places a game's moves take in an array, and their type code."""
     return (len(start), "b") if start.rules is STANDARD else (cells_of(start).count(NONE), "h")
-
-
-def match_up(
-    x: Agent | str, o: Agent | str, board: Board, seed: int | None
-) -> tuple[Callable[..., None], int, bool]:
-    return lambda n, *arrays: Match(x, o, len(n), [board], seed).record(*arrays), _MOST_GAMES, False

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import permutations
+from itertools import combinations, permutations
 from typing import NamedTuple, TypeAlias
 
 from ttt._runtime.checks import escaped
@@ -185,7 +185,7 @@ class _BradleyTerry:
         relative = [(place == self._places[name]) - 1 / self._size for place in range(self._size)]
         effects = _solve(self._derivatives(self._strengths)[1], relative)
         # The granted games keep the margin wide when few games all end alike.
-        variance = sum((one - other) ** 2 for one, other in permutations(effects, 2)) / 4
+        variance = sum((one - other) ** 2 for one, other in combinations(effects, 2)) / 4
         if self.openings > 1:
             variance += self._variance_between_openings(effects)
             quantile = _student_quantile(self.openings - 1)
