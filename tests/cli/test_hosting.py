@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -13,7 +12,18 @@ from fake_agents import first_free
 from homework import CLASS, as_meant, hand_in
 from processes import environment
 
-from ttt import agents, audit, best_move, positions, puzzles, simulate, tournament
+from ttt import (
+    Rules,
+    agents,
+    audit,
+    best_move,
+    openings,
+    positions,
+    puzzles,
+    read_games,
+    simulate,
+    tournament,
+)
 
 pytestmark = pytest.mark.once
 
@@ -87,7 +97,7 @@ def test_what_was_not_asked_is_not_wrong(ttt, write):
     assert (result.status, grade["unasked"], grade["kinds"]["late"]) == (1, 7, 3)
     assert (grade["as_x"], grade["as_o"], grade["exploitability"]) == (None, None, None)
     assert [error["reached"] for error in grade["errors"]] == [None] * 3
-    assert grade["accuracy"] == float(Fraction(3191 - 9, 3191 - 6))
+    assert grade["accuracy"] is None
 
 
 @pytest.mark.parametrize(("seconds", "samples", "late"), [(0.21, 1, 1), (0.05, 5, 0)])
@@ -254,7 +264,38 @@ def test_a_bot_does_not_see_the_commands_options(ttt, write, monkeypatch, option
     assert sys.argv == ["ttt", "simulate"]
 
 
-@pytest.mark.parametrize("words", ["--exactly --size 4", "--size 9", "--size 9 --puzzles 2"])
-def test_an_audit_never_advises_puzzles_where_there_are_none(ttt, words):
-    result = ttt("audit", "hard", *words.split())
-    assert (result.status, "use ttt tournament" in result.err) == (2, True)
+@pytest.mark.posix
+def test_a_signal_is_not_taken_for_the_error_of_a_bot_in_this_process(ttt, write):
+    write(bot="import signal\ndef play(board): signal.raise_signal(signal.SIGTERM)")
+    for words in ("audit bot.py:play", "simulate bot.py:play easy"):
+        assert ttt(*words.split()).status == 128 + signal.SIGTERM
+
+
+def test_a_file_alone_names_a_cs50_bot(ttt, write):
+    write(
+        tictactoe="def minimax(board):\n"
+        "  return next((i, j) for i in range(3) for j in range(3) if board[i][j] is None)"
+    )
+    result = ttt("simulate", "tictactoe.py", "classic", "--style", "cs50", "--games", 1, "--json")
+    assert json.loads(result.out).items() >= simulate(first_free, "classic", 1)._asdict().items()
+
+
+def test_a_record_is_not_replaced_without_force_and_holds_forfeits(ttt, write):
+    write(a="def play(board): return 1 / 0", b="def play(board): return 9")
+    words = "tournament", "?.py:play", "--games", 1, "--record", "games.jsonl"
+    Path("games.jsonl").write_text("precious")
+    assert "--force" in ttt(*words).err
+    assert Path("games.jsonl").read_text() == "precious"
+    assert ttt(*words, "--force").status == 1
+    assert [(game.tags["x"], game.tags["result"]) for game in read_games("games.jsonl")] == [
+        ("a.py:play", "O"),
+        ("b.py:play", "O"),
+    ]
+
+
+def test_openings_are_recorded_as_moves(ttt):
+    options = "--openings", 3, "--opening-moves", 2, "--games", 3, "--seed", 1, "--json"
+    members = json.loads(ttt("tournament", "classic", "easy", *options, "--record", "a.sgf").out)
+    starts = openings(Rules(), 3, moves=2, seed=1)
+    assert [game.boards[2] for game in read_games("a.sgf")] == starts * 2
+    assert members["margin"] == tournament(["classic", "easy"], 3, openings=starts, seed=1).margin

@@ -24,12 +24,9 @@ class BatchedAgent:
 
     def __call__(self, board: Board) -> int:
         """Return the move for one board. Raises `IllegalMoveError` on a finished one."""
-        (action,) = self.actions(*observe([require_unfinished(board)])).tolist()
+        answer = self._function(*observe([require_unfinished(board)]))
+        (action,) = checked_actions(answer, 1).tolist()
         return legal_move(board, action)
-
-    def actions(self, observations: Any, masks: Any) -> "NDArray[Any]":
-        """Return its integer for each game. They need not be legal moves."""
-        return _checked_actions(self._function(observations, masks), len(masks))
 
     def __repr__(self) -> str:
         return f"<ttt agent batched({self._function!r})>"
@@ -72,7 +69,7 @@ def observe(boards: Sequence[Board]) -> "tuple[NDArray[Any], NDArray[Any]]":
     return observations, masks
 
 
-def _checked_actions(given: Any, n: int) -> "NDArray[Any]":
+def checked_actions(given: Any, n: int) -> "NDArray[Any]":
     """Return an answer for `n` games as a NumPy array. Its moves need not be legal."""
     import numpy as np
 

@@ -26,7 +26,7 @@ from ttt.agents.builtin import (
     weights_of,
 )
 from ttt.agents.engines import Engine
-from ttt.agents.networks import BOARDS_A_CALL, BatchedAgent, observe
+from ttt.agents.networks import BOARDS_A_CALL, BatchedAgent, checked_actions, observe
 from ttt.agents.programs import NO_SET_UP, CodinGameAgent, require_codingame
 from ttt.agents.protocol import Agent, as_agent, cause_of, policy_of, read_move, read_policy
 from ttt.backends.fast_paths import serves
@@ -137,8 +137,7 @@ class WrappedAgent:
 
     def actions(self, observations: Any, masks: Any) -> "NDArray[Any]":
         """Return a batched agent's integer for each game. They need not be legal moves."""
-        assert isinstance(self.agent, BatchedAgent)
-        return self.agent.actions(observations, masks)
+        return checked_actions(self._call_batched(observations, masks), len(masks))
 
     def survey(self, boards: Sequence[Board], samples: int = 1, workers: int = 1) -> Survey:
         """Ask about every board, `workers` at a time. What it raises becomes a response.
@@ -255,12 +254,20 @@ class WrappedAgent:
 
     def _of_one_batch(self, boards: list[Board]) -> list[Response]:
         try:
-            actions = iter(self.actions(*observe(boards)).tolist())
-        except KeyboardInterrupt:
-            raise
-        except BaseException:  # asking again tells the boards on which it fails from the others
+            answer = self._call_batched(*observe(boards))
+        except BaseException as error:
+            cause_of(error)  # raises what is not the agent's fault
+            # Asking again tells the boards on which it fails from the others.
             return list(self._one_by_one(boards))
+        try:
+            actions = iter(checked_actions(answer, len(boards)).tolist())
+        except (TypeError, ValueError) as error:
+            return [cause_of(error)] * len(boards)
         return list(WrappedAgent(lambda _: next(actions))._one_by_one(boards))
+
+    def _call_batched(self, observations: Any, masks: Any) -> object:
+        assert isinstance(self.agent, BatchedAgent)
+        return self.agent._function(observations, masks)
 
 
 def _fresh_copy(agent: Agent, seed: str | None) -> Agent:

@@ -67,6 +67,3 @@ def _alias_slots(weights: dict[int, int]) -> Iterator[int]:
 
 def _result_code(board: Board) -> int:
     return board.winner or DRAW
-
-
-builtin_walk = builtin_table
