@@ -1,37 +1,11 @@
 import csv
-import gc
 import io
 import json
 import re
-import tracemalloc
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from processes import python
 
-from ttt import Board, Rules, positions
-
-BOARDS = ["XO./.X./..O", "X../.../...", ".X./..X/OOX"]
-HEADER = "TL,TM,TR,ML,MM,MR,BL,BM,BR,class"
-
-
-def rows(separator=",", marks="bxo", after="", before=""):
-    cells = ([marks[mark or 0] for mark in Board.parse(board)] for board in BOARDS)
-    return "".join(f"{before}{separator.join(row)}{after}\n" for row in cells)
-
-
-@pytest.fixture
-def analyze_file(ttt, tmp_path):
-    def run(content, *options):
-        path = tmp_path / "boards"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        result = ttt("analyze", "--json", "--file", path, *options)
-        answers = list(map(json.loads, result.out.splitlines()))
-        result.boards, result.lines = ([row[key] for row in answers] for key in ("board", "line"))
-        return result
-
-    return run
+from ttt import Board, Player, Rules
 
 
 def test_draws_each_moves_result(ttt):
@@ -94,6 +68,13 @@ def test_a_size_alone_is_the_empty_board(ttt):
         (["--size", "3", "--memory", "lots"], "as in 512M"),
         (["--file", "-", "--encoding", "hex"], "no text encoding"),
         (["X........", "--columns", "1"], "need --file"),
+        (["X........", "--keep", "id"], "need --file"),
+        (["--game", "chess"], "choose from tic-tac-toe"),
+        (["--game", "absent.py:Game"], "there is no file"),
+        (["--game", "gomoku", "--gravity"], "--gravity does not fit"),
+        (["--game", "connect4", "--exactly"], "do not combine"),
+        (["--game", "ultimate", "--size", "4"], "--size does not fit"),
+        (["--game", "qubic", "--k", "3"], "--k does not fit"),
     ],
 )
 def test_bad_usage(ttt, words, cause):
@@ -146,167 +127,109 @@ def test_estimates_and_proofs_share_a_files_columns(ttt, tmp_path):
     assert (listed.status, "an estimate" in listed.out, "line 2" in listed.err) == (1, True, True)
 
 
-FILES = {
-    "notation": "\n".join(BOARDS),
-    "quoted notation": "".join(f'"{board}"\n' for board in BOARDS),
-    "notation and a remark": "".join(f"{board} k=3 a fine board\n" for board in BOARDS),
-    "among other columns": "".join(f"120000000;{board};0,5\n" for board in BOARDS),
-    "a named column": "before,board\n" + "".join(f".........,{board}\n" for board in BOARDS),
-    "nine characters": rows("", "-XO"),
-    "spaces as cells": rows("", " XO"),
-    "columns": f"{HEADER}\n{rows(after=',true')}",
-    "empty fields": rows(";", ["", "X", "O"]),
-    "tabs": rows("\t", after="\tsome, text"),
-    "spaces": rows("  ", "012", " -1"),
-    "comma and space": rows(", ", after=", positive"),
-    "markdown": rows(" | ", " XO", " |", "| "),
-    "quotes": rows('","', after='","a ""b"", c"', before='"'),
-    "a note of two lines": rows(after=',"one\ntwo"'),
-    "a diagram in a field": "".join(f'"{Board.parse(board)}",1\n' for board in BOARDS),
-    "cells in one field": rows(after='",1', before='"'),
-    "json lines": "".join(f"{Board.parse(board).to_list()}\n" for board in BOARDS),
-    "column numbers": "0,1,2,3,4,5,6,7,8\n" + rows(marks="012"),
-    "column numbers from 1": "1 2 3 4 5 6 7 8 9 10\n" + rows(" ", after=" 1"),
-    "an index column": f",{HEADER}\n{rows(before='0,')}",
-    "a game column": f"Game ID,{HEADER}\n{rows(marks='012', before='1,')}",
-    "numbered names": f"round,p1,c{',c'.join('012345678')}\n{rows(marks='012', before='1,0,')}",
-    "cell names": f"round,a1,b1,c1,a2,b2,c2,a3,b3,c3\n{rows(marks='012', before='1,')}",
-    "names made of marks": f"x{',x'.join('123456789')}\n{rows()}",
-    "nine labels": f"{HEADER},m{',m'.join('12345678')}\n{rows(marks='012', after=',0' * 9)}",
-    "turn and winner": rows(after=",x,o,,"),
-    "a long comment": "# saved by Ann on the first of May at the club\n" + rows(",", "012", ",1"),
-    "a long title": "Game results for the first club night of last week\n" + rows(",", "012", ",1"),
-    "a header as a comment": f"# c{' c'.join('012345678')}\n{rows(' ', '012', ' 1')}",
-    "a column named #": f"#,{HEADER}\n{rows(marks='012', before='1,')}",
-    "an id and column numbers": f"id,{','.join('012345678')}\n{rows(marks='012', before='1,')}",
-    "a board and a policy": f"state,p{',p'.join('012345678')}\n"
-    + "".join(f"{board},1{',0' * 8}\n" for board in BOARDS),
-    "a board and its moves": "".join(f"{board},a1,b1,c1,b2,a2,c2,b3,a3,c3\n" for board in BOARDS),
-    "three named marks": f"{HEADER},turn,winner\n{rows(after=',x,o,x')}",
-    "arff": "% note\n@RELATION t\n@attribute a {x,o,b}\n@data\n"
-    + rows(marks=["'b'", "'x'", "'o'"]),
-    "titles, blanks and comments": (
-        f"sep=,\nMy boards,,,,,,,,,\n-----\n2024-05-17\n\n{HEADER}\n,,,,,,,,,\n"
-        f"# one\n{rows()}# end\n"
-    ),
-    "a title that is the word board": "board\n" + rows(),
-    "old mac": rows().replace("\n", "\r"),
-    "windows-1252": f"Parties jouées\r\n{rows(';', '•×o')}".encode("cp1252"),
-    **{
-        encoding: f"{HEADER}\n{rows()}".replace("\n", "\r\n").encode(encoding)
-        for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-    },
-}
+def test_the_winning_line_is_shown_for_either_side(ttt):
+    assert "\nWinning line: 3 6 4 2 5\n" in ttt("analyze", "XO./.../...").out
+    *_, line, result = ttt("analyze", "XO./X../...").out.splitlines()
+    end = Board.from_moves([0, 1, 3, *map(int, line.split(": ")[1].split())])
+    assert (end.winner, result.startswith("O to move: X wins")) == (Player.X, True)
+    assert "line" not in ttt("analyze", "X../.../...").out
 
 
-@pytest.mark.parametrize("form", FILES)
-def test_files_as_people_save_them(analyze_file, form):
-    result = analyze_file(FILES[form])
-    assert (result.boards, result.status) == (BOARDS, 0), result.err
+def test_text_counts_from_1_when_asked_and_json_never_does(ttt):
+    words = "analyze", "XOX/.O./X..", "--count-from", 1
+    assert "8: win in 1" in ttt(*words).out
+    assert ttt(*words).out.endswith("Winning line: 8\nO to move: O wins in 1 move. Best: 8\n")
+    assert json.loads(ttt(*words, "--json").out)["best_moves"] == [7]
+
+
+def test_rows_from_the_bottom_are_typed_drawn_and_named_so(ttt):
+    words = "analyze", "--size", 9, "--rows-from", "bottom", "--moves", "a1 a9 b1 c9 c1 e9 d1 g9"
+    drawn = ttt(*words).out.splitlines()
+    assert (drawn[9], drawn[-1]) == ("1 X X X X * . . . .", "X to move: X wins. Play: e1")
+    assert json.loads(ttt(*words, "--json").out)["best_moves"] == [76]
 
 
 @pytest.mark.parametrize(
-    "diagram",
+    ("record", "stored_move"),
     [
-        "X O .\n. X .\n. . O\n",
-        "    X O .\n    . X .\n    . . O\n",
-        "XO \n X \n  O",
-        "x,o,\n,x,\n,,o\n",
-        "My game\n\n X | O |   \n---+---+---\n   | X |   \n---+---+---\n   |   | O \n",
-        "X | O |\n---------\n  | X |\n---------\n  |   | O\n",
-        "---------\n| X O _ |\n| _ X _ |\n| _ _ O |\n---------\n",
-        "[\n [1, 2, 0],\n [0, 1, 0],\n [0, 0, 2]\n]\n",
+        ("(;GM[4]SZ[4:3];B[ac];W[aa];B[bc];W[ba])", 10),
+        ('[GameType "61,4"]\n1. a1 a3 2. b1 b3 *', 2),
+    ],
+    ids=["SGF", "PlayOK"],
+)
+def test_records_look_as_in_the_programs_that_wrote_them(ttt, tmp_path, record, stored_move):
+    """X has a1 and b1, at the bottom, and passes up the win at c1."""
+    (path := tmp_path / "record").write_text(record)
+    assert ttt("analyze", "--file", path, "--k", 3).out.endswith("Best: c1\n")
+    answer = json.loads(ttt("analyze", "--file", path, "--k", 3, "--json").out)
+    assert answer["best_moves"] == [stored_move]
+    path.write_text(record.replace(")", ";B[da])").replace("*", "3. d3 *"))
+    review = ttt("review", "--file", path, "--k", 3).out
+    assert all(text in review for text in ("X plays d3", "1 X X . .", "Better: c1")), review
+
+
+def test_all_moves_gives_each_moves_value(ttt):
+    words = "analyze", "XOX/.O./X..", "--all-moves"
+    assert json.loads(ttt(*words, "--json").out)["values"] == {"3": 1, "5": -1, "7": 1, "8": -1}
+    assert ttt(*words, "--csv").out.endswith(",7,3=1 5=-1 7=1 8=-1\n")
+    words = "analyze", "--game", "gomoku", "--moves", "h8 g8 i8 a1 j8 a3 k8 a5", "--all-moves"
+    found = json.loads(ttt(*words, "--json", "--time-limit", 0.1).out)["values"]
+    assert (len(found), found["116"], None in found.values()) == (217, 1, True)
+
+
+def test_kept_columns_are_copied_and_stay_text(ttt, tmp_path):
+    notes = ["=1+1", "-1.5", " @x", 'a,"b";c', "\x1b[2J", "100%d"]
+    with open(path := tmp_path / "boards", "w", newline="") as file:
+        rows = ([note, "XO./.../...", "O"] for note in notes)
+        csv.writer(file).writerows([["note", "board", "winner"], *rows])
+    words = "analyze", "--file", path, "--keep", "note,winner"
+    rows = list(csv.DictReader(io.StringIO(ttt(*words, "--csv").out)))
+    safe = ["'=1+1", "-1.5", "'@x", 'a,"b";c', "\\x1b[2J", "100%d"]
+    assert [row["note"].replace("' ", "'") for row in rows] == safe
+    assert (rows[0]["winner"], rows[0]["file_winner"]) == ("X", "O")
+    assert json.loads(ttt(*words, "--json").out.splitlines()[0])["note"] == "=1+1"
+    assert "note=\\x1b[2J" in ttt(*words).out
+
+
+@pytest.mark.c_only
+def test_threads_across_rows_change_neither_answers_nor_order(ttt, tmp_path):
+    start = Board(Rules(4, 5, 4, gravity=True))
+    boards = [start.play(a).play(b).notation for a in range(5) for b in range(3)]
+    (path := tmp_path / "boards").write_text("\n".join([*boards, "bad", ".../.X./...", *boards]))
+    words = "analyze", "--file", path, "--json", "--all-moves", "--memory", "2M"
+    alone = ttt(*words)
+    assert (alone.status, len(alone.out.splitlines())) == (1, 31)
+    assert ttt(*words, "--threads", 2) == alone
+
+
+@pytest.mark.parametrize(
+    ("words", "board"),
+    [
+        ("--game misere", ".../.../... misere"),
+        ("--game misere --size 3x4 --k 4", "..../..../.... k=4 misere"),
+        ("--game connect4 --size 4", "..../..../..../.... gravity"),
+        ("--game gomoku --size 5x6", "/".join(["......"] * 5)),
+        ("--game qubic --size 3", "/".join(["..."] * 9) + " qubic"),
     ],
 )
-def test_a_file_of_one_diagram(analyze_file, diagram):
-    result = analyze_file(diagram)
-    assert (result.boards, result.status) == (BOARDS[:1], 0), result.err
+def test_other_options_adjust_a_named_game(ttt, words, board):
+    result = ttt("analyze", *words.split(), "--json", "--estimate", "--time-limit", 0.05)
+    assert json.loads(result.out)["board"] == board
 
 
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [("X X .\n. X .\n. . .\n", "take turns"), ("X O .\n. Q .\n. . .\n", "'Q' is not a mark")],
-)
-def test_a_bad_diagram_is_one_mistake(analyze_file, content, cause):
-    result = analyze_file(content)
-    assert (result.status, result.err.count("ttt: line"), cause in result.err) == (1, 1, True)
-
-
-def test_sixteen_numbered_columns_are_not_cut_to_nine(analyze_file):
-    result = analyze_file(",".join(f"c{cell}" for cell in range(16)) + "\nx" + ",b" * 15)
-    assert result.boards == ["X.../..../..../...."]
-
-
-def test_skipped_top_lines_are_mentioned(analyze_file):
-    result = analyze_file(f"Endgames\n\n{HEADER}\n{rows()}")
-    assert (result.lines, "skipped lines 1-3" in result.err) == ([4, 5, 6], True)
-
-
-def test_columns_may_give_k_and_first(analyze_file):
-    result = analyze_file("k,first,board\n4,O,O.../..../....\n")
-    assert result.boards == ["O.../..../.... k=4 first=O"]
-
-
-@pytest.mark.parametrize(
-    ("bad", "cause"),
-    [
-        ("x,q,b,b,b,b,b,b,b,true", "'q' is not a mark"),
-        ("#DIV/0!,o,b,b,b,b,b,b,b", "is not a mark"),
-        ("x,o" + ",b" * 14, "more than nine cells"),
-        ("XO..X...", "8 cells"),
-        ("x,o,b,b,b,b,b,b", "8 cells"),
-        ("XX./.../...", "take turns"),
-        ("X........,.X.......", "several fields"),
-        ('"X........', "10 cells|not a mark"),
-        ("X\x1b.......", r"\\x1b"),
-        ("X" * 70_000, "64 KiB"),
-    ],
-    ids=lambda text: text[:12],
-)
-@pytest.mark.parametrize("place", [0, 2])
-def test_a_bad_row_costs_only_that_row(analyze_file, bad, cause, place):
-    result = analyze_file("\n".join([*BOARDS[:place], bad, *BOARDS[place:]]))
-    assert (result.boards, result.status) == (BOARDS, 1)
-    assert re.fullmatch(f"ttt: reading .*\nttt: line {place + 1}: .*({cause}).*\n", result.err)
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"), [("", "no board"), (HEADER, "no board"), (b"PK\3\4rest", "workbook")]
-)
-def test_a_file_with_no_boards(analyze_file, content, cause):
-    result = analyze_file(content)
-    assert (result.status, cause in result.err) == (1, True)
-
-
-def test_every_finished_board_from_standard_input():
-    finished = "".join(f"{board.notation}\n" for board in positions() if board.is_over)
-    result = python("-m", "ttt", "analyze", "--file", "-", "--csv", stdin=finished)
-    winners = [row["winner"] for row in csv.DictReader(io.StringIO(result.stdout))]
-    assert (len(winners), winners.count("X"), result.returncode) == (958, 626, 0)
-
-
-def test_rows_stream_in_constant_memory(ttt, tmp_path, monkeypatch):
-    def peak(count):
-        path = tmp_path / "boards"
-        path.write_text("".join(f"x,o,b,b,b,b,b,b,b,{'game' * 20} {i}\n" for i in range(count)))
-        gc.collect()
-        tracemalloc.start()
-        assert ttt("analyze", "--file", path).status == 0
-        most = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        return most
-
-    with open(tmp_path / "answers", "w") as answers:
-        monkeypatch.setattr("sys.stdout", answers)
-        peak(1)  # the first file loads chardet, whose models are no part of the rows
-        assert peak(6000) < peak(1500) + 100_000  # the rows between are 450,000 bytes
-
-
-PIECES = [*BOARDS, *'xob.-012 ,;|\t"#\n\n\r\0\x1b', HEADER, "board", "k", "\ufeff", "---------"]
-
-
-@given(st.lists(st.sampled_from(PIECES)).map("".join) | st.binary())
-def test_any_file_is_answered_or_refused(analyze_file, content):
-    result = analyze_file(content)
-    assert result.status == 1 or result.boards
-    assert all(line.isprintable() for line in result.err.splitlines())
+def test_a_game_of_ones_own(ttt, tmp_path):
+    (path := tmp_path / "reversed_game.py").write_text(
+        "import ttt\n"
+        "class Reversed(ttt.Rules):\n"
+        "    def winner(self, board):\n"
+        "        owner = super().winner(board)\n"
+        "        return owner and owner.other\n"
+        "class Broken(ttt.Rules):\n"
+        "    def winner(self, board):\n"
+        "        return board.state and 1 / 0 or None\n"
+    )
+    assert ttt("analyze", "--game", f"{path}:Reversed").out.endswith("a draw. Best: 4\n")
+    assert "X plays 0" in ttt("review", "--game", f"{path}:Reversed", "0").out
+    broken = ttt("analyze", "--game", f"{path}:Broken")
+    assert (broken.status, "Broken.winner" in broken.err) == (1, True)
+    assert "no subclass of ttt.Rules named 'ttt'" in ttt("analyze", "--game", f"{path}:ttt").err

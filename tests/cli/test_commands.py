@@ -1,13 +1,17 @@
+import errno
+import io
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 from processes import environment
 
-from ttt import __version__, backends, simulate
+from ttt import __version__, backends, simulate, variants
 
 BOT = """
 def first(board):
@@ -128,6 +132,8 @@ def test_simulate(ttt):
         ("simulate easy my_bot:cancelled", 1, "stopped: CancelledError"),
         ("simulate my_bot:first my_bot:broken", 1, "O's agent, on X../.../...: KeyError"),
         ("simulate easy easy --style text --marks 0,1,-1", 2, "one character"),
+        ("connect4 --game gomoku", 2, "only once"),
+        ("--size 4 analyze", 2, "put analyze before"),
         ("analyse", 2, "no command 'analyse'; choose from analyze"),
     ],
 )
@@ -138,10 +144,48 @@ def test_mistakes_get_their_cause(ttt, bot, words, status, cause):
     assert "\x1b" not in result.err
 
 
+def test_the_help_leads_with_every_game_and_then_the_commands(ttt):
+    text = ttt("--help").out
+    games = [f"ttt {name} " for name in variants.names()[1:]]
+    places = [text.index(words) for words in (*games, "  analyze ", "--opponent", "--style")]
+    assert places == sorted(places)
+
+
+def test_a_games_name_starts_it(ttt, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("q\n"))
+    result = ttt("connect4", "--plain", "--size", "4x5")
+    assert (result.status, "a b c d e\n" in re.sub(r"[ |]+", " ", result.out)) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [
+        (MemoryError(), "not enough memory"),
+        (ImportError("_native.so: failed to map segment from shared object"), "not enough memory"),
+        (RuntimeError("can't start new thread"), "limit on memory"),
+        (OSError(errno.EMFILE, "Too many open files", "module.py"), "ulimit -n"),
+    ],
+)
+def test_a_shortage_is_reported_without_a_traceback(ttt, monkeypatch, error, cause):
+    monkeypatch.setattr("ttt.cli._verify.verify", Mock(side_effect=error))
+    result = ttt("verify", "proof")
+    assert (result.status, result.err.count("\n"), cause in result.err) == (1, 1, True)
+
+
+@pytest.mark.posix
+def test_an_exit_code_survives_a_closed_pipe(ttt, monkeypatch):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "w") as closed, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", closed)
+        assert ttt("analyze", "--game", "gomoku", "--time-limit", 0.01).status == 1
+
+
 def start(*arguments, **streams):
     return subprocess.Popen([sys.executable, *arguments], env=environment(), **streams)
 
 
+@pytest.mark.once
 def test_a_closed_pipe_is_no_error(tmp_path):
     (tmp_path / "many").write_text("X........\n" * 50_000)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

@@ -1,8 +1,11 @@
 """``ttt verify``, and ``ttt analyze --certificate``."""
 
 import json
+import os
+import signal
 
 import pytest
+from processes import python
 
 from ttt import Board, Player, certify, verify
 
@@ -52,6 +55,7 @@ def test_analyze_writes_a_certificate_and_answers_as_before(ttt, tmp_path, notat
         (["--file", "-"], 2, "for one board"),
         (["--gravity"], 1, "'gravity'; use"),
         (["--exactly", "--size", "4"], 1, "'exactly'; use"),
+        (["--game", "misere"], 1, "'Misere'; use"),
         (["--size", "9"], 1, "at most 64 cells"),
         (["--size", "8", "--k", "5", "--time-limit", "0.01"], 1, "time limit"),
     ],
@@ -61,3 +65,51 @@ def test_analyze_says_why_it_writes_none(ttt, tmp_path, words, status, cause):
     assert (result.status, result.out) == (status, "")
     assert cause in result.err
     assert not list(tmp_path.iterdir())
+
+
+def test_a_certificate_replaces_a_file_only_by_force(ttt, tmp_path):
+    (path := tmp_path / "boards").write_text("XO./.../...")
+    words = "analyze", "XO./.../...", "--certificate", path
+    refused = ttt(*words)
+    assert (refused.status, "--force" in refused.err, path.read_text()) == (1, True, "XO./.../...")
+    assert ttt(*words, "--force").status == 0
+    assert verify(path)[1] is Player.X
+    path.write_text("")
+    assert ttt(*words).status == 0
+
+
+@pytest.mark.once
+@pytest.mark.posix
+@pytest.mark.parametrize("mode", ["a", "r+"])
+def test_a_certificate_on_standard_output_keeps_the_log(ttt, tmp_path, mode):
+    (log := tmp_path / "log").write_text("earlier\n")
+    with log.open(mode) as file:
+        file.seek(0, os.SEEK_END)
+        (link := tmp_path / "stdout").symlink_to(f"/dev/fd/{file.fileno()}")
+        assert ttt("analyze", "XO./.../...", "--certificate", link).status == 0
+        file.write("later\n")
+    certify(Board.parse("XO./.../..."), tmp_path / "proof")
+    assert log.read_text() == f"earlier\n{(tmp_path / 'proof').read_text()}later\n"
+
+
+@pytest.mark.once
+@pytest.mark.posix
+def test_a_signal_leaves_no_draft_even_in_a_library_call(tmp_path):
+    code = """if True:
+        import signal, ttt
+        def games():
+            yield ttt.Game()
+            signal.raise_signal(signal.SIGTERM)
+        ttt.write_games("games.jsonl", games())
+    """
+    assert python("-c", code, cwd=tmp_path).returncode == -signal.SIGTERM
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_fatal_signal_unwinds_any_command(ttt, monkeypatch, name):
+    number = getattr(signal, name)
+    monkeypatch.setattr("ttt.cli._verify.verify", lambda _: signal.raise_signal(number))
+    assert ttt("verify", "proof").status == 128 + number
+    assert signal.getsignal(number) is signal.SIG_DFL

@@ -89,5 +89,23 @@ def test_a_damaged_save_is_read_or_refused(data):
     assert json.loads(game.to_json()) == json.loads(damaged)
 
 
-def test_other_members_of_a_save_are_ignored():
-    assert Game.from_json(save(moves=[4], side="O", more=[1])).moves == (4,)
+def test_other_members_of_a_save_are_kept_as_tags():
+    game = Game.from_json(text := save(moves=[4], side="O", more=[1]))
+    assert game.to_json() == text
+    assert game == Game.from_json(save(moves=[4]))
+    for same in game, game.copy(), pickle.loads(pickle.dumps(game)):
+        assert same.tags == {"side": "O", "more": [1]}
+    game.copy().tags["more"].append(2)
+    assert game.tags["more"] == [1]
+
+
+@pytest.mark.parametrize(
+    ("tags", "cause"),
+    [({"moves": 1}, "own member"), ({"date": object()}, "JSON"), ({"C": "." * 70_000}, "64 KiB")],
+    ids=["a clash", "no JSON", "too long"],
+)
+def test_a_save_that_could_not_be_read_back_is_not_written(tags, cause):
+    game = Game()
+    game.tags = tags
+    with pytest.raises(ValueError, match=cause):
+        game.to_json()
