@@ -152,7 +152,7 @@ def test_the_help_leads_with_every_game_and_then_the_commands(ttt):
 
 
 def test_a_games_name_starts_it(ttt, monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.StringIO("q\n"))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"q\n")))
     result = ttt("connect4", "--plain", "--size", "4x5")
     assert (result.status, "a b c d e\n" in re.sub(r"[ |]+", " ", result.out)) == (0, True)
 

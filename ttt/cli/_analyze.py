@@ -6,6 +6,7 @@ import sys
 from argparse import ArgumentTypeError, Namespace
 from contextlib import closing, suppress
 from functools import cache, lru_cache, partial
+from typing import Any
 
 from ttt._formats.moves import MoveLabels
 from ttt._runtime.checks import short_repr
@@ -146,7 +147,7 @@ class _FileAnalysis:
         self._is_on_terminal = sys.stdout.isatty()
         self._batch: list[Row | BadRow] = []
         self._done = self._status = 0
-        self._limits = arguments  # what one search may use
+        self._search_arguments = arguments  # what one search may use
         self._body = lru_cache(_CACHED_BOARDS)(self._uncached_body)
         self._warn_once = cache(warn_of_time)
 
@@ -179,10 +180,10 @@ class _FileAnalysis:
         memory = self._arguments.memory or _DEFAULT_MEMORY
         threads = min(self._arguments.threads, cores(), len(searches), memory // LEAST_MEMORY)
         if threads < 2:
-            searches, self._limits = {}, self._arguments
+            searches, self._search_arguments = {}, self._arguments
         else:
             share = {"threads": 1, "memory": memory // threads}
-            self._limits = Namespace(**vars(self._arguments) | share)
+            self._search_arguments = Namespace(**vars(self._arguments) | share)
 
         # The threads fill the cache of bodies, in the order in which the rows need them.
         tasks = [partial(self._body, *question) for question in searches]
@@ -228,7 +229,7 @@ class _FileAnalysis:
 
     def _uncached_body(self, board: Board, labels: MoveLabels) -> tuple[str, str]:
         """Return the text of the answer and what is wrong with it. Either may be empty."""
-        arguments = self._limits
+        arguments = self._search_arguments
         try:
             with as_step(self._done):
                 answer = _answer(board, arguments)
@@ -264,16 +265,20 @@ def _answer(board: Board, arguments: Namespace) -> Answer:
 
     if is_picture and answer.winner:
         with suppress(TimeoutError):
-            line = best_line(board, time_limit=deadline.remaining())
+            line = best_line(board, **_limits(arguments, deadline.remaining()))
             answer = answer._replace(winning_line=line)
     if arguments.all_moves and answer.outcomes is None:
-        answer = answer._replace(values=values(board, time_limit=deadline.remaining()))
+        found = values(board, **_limits(arguments, deadline.remaining()))
+        answer = answer._replace(values=found)
     return answer
 
 
+def _limits(arguments: Namespace, time_limit: float) -> dict[str, Any]:
+    return {"time_limit": time_limit, "threads": arguments.threads, "memory": arguments.memory}
+
+
 def _proved(board: Board, arguments: Namespace, time_limit: float, each_move: bool) -> Answer:
-    limits = {"time_limit": time_limit, "threads": arguments.threads, "memory": arguments.memory}
-    proof = None
+    limits, proof = _limits(arguments, time_limit), None
     if arguments.certificate is not None:
         from ttt.proof.certificates import certify, require_certifiable
 
