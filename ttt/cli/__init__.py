@@ -39,6 +39,7 @@ _COMMANDS = {
     "bench": "time C beside Python",
 }
 
+_SPARE_BYTES = 8 << 20
 _NO_MEMORY = "there is not enough memory"
 _SHORTAGES = {
     errno.ENOMEM: _NO_MEMORY,
@@ -86,6 +87,10 @@ def _explain(error: Exception) -> str | None:
             return _NO_MEMORY
         if os.strerror(errno.EMFILE) in str(error):
             return _SHORTAGES[errno.EMFILE]
+    try:  # a library that could not load a part of itself may fail later, in any way
+        bytes(_SPARE_BYTES)
+    except MemoryError:
+        return _NO_MEMORY
     return None
 
 
