@@ -146,7 +146,7 @@ def test_mistakes_get_their_cause(ttt, bot, words, status, cause):
 
 def test_the_help_leads_with_every_game_and_then_the_commands(ttt):
     text = ttt("--help").out
-    games = [f"ttt {name} " for name in variants.names()[1:]]
+    games = [f"ttt {name} " for name in variants.names()]
     places = [text.index(words) for words in (*games, "  analyze ", "--opponent", "--style")]
     assert places == sorted(places)
 

@@ -3,7 +3,6 @@
 import errno
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, TypeAlias
@@ -43,6 +42,8 @@ def replacing(path: FilePath) -> Iterator[IO[bytes]]:
         with open(path if descriptor is None else os.dup(descriptor), "wb") as stream:
             yield stream
         return
+
+    import tempfile  # slow to load, and most commands write no file
 
     require_replaceable(path)
     target = os.path.realpath(path)  # a link stays a link

@@ -7,26 +7,13 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from ttt import __version__, backends, variants
+from ttt import __version__, backends
 from ttt._runtime.checks import short_repr
 from ttt._runtime.process import signals_as_exits
-from ttt.cli._arguments import Parser
+from ttt.cli._arguments import GAMES, Parser
 from ttt.cli._output import complain, flush_or_discard, is_closed_pipe
 
 __all__ = ["main"]
-
-_GAMES = """\
-Play tic-tac-toe and its relatives, solve their positions, and grade bots.
-
-games:
-  ttt                     tic-tac-toe; press n in the game to choose another
-  ttt connect4            Connect Four
-  ttt gomoku              five in a row, on 15x15
-  ttt misere              whoever completes a line loses
-  ttt qubic               four in a line, in a 4x4x4 cube
-  ttt ultimate            nine small boards, where your move chooses the next
-  ttt ultimate-codingame  the same, but most small boards wins a drawn game
-  ttt FILE.py:CLASS       a game of your own"""
 
 _COMMANDS = {
     "analyze": "show who wins a position and how, or solve a file of them",
@@ -96,8 +83,13 @@ def _explain(error: Exception) -> str | None:
 
 def _dispatch(words: list[str]) -> int:
     """Load only the module of the command that was named, which keeps start-up quick."""
+    games = {**GAMES, "FILE.py:CLASS": "a game of your own"}
     parser = Parser(
-        "ttt", _GAMES, usage="ttt [GAME] [options]\n       ttt COMMAND [options]", add_help=False
+        "ttt",
+        "Play tic-tac-toe and its relatives, solve their positions, and grade bots.\n\ngames:"
+        + "".join(f"\n  ttt {name:<20}{summary}" for name, summary in games.items()),
+        usage="ttt [GAME] [options]\n       ttt COMMAND [options]",
+        add_help=False,
     )
     commands = parser.add_subparsers(
         title="commands, each with its own --help",
@@ -125,10 +117,10 @@ def _start_game(parser: Parser, words: list[str]) -> int:
     add("--version", action="store_true", help="show the version and the backend")
     _play.configure(parser)
     if words and not words[0].startswith("-"):
-        if words[0].lower() not in variants.names() and ".py:" not in words[0].lower():
+        if words[0].lower() not in GAMES and ".py:" not in words[0].lower():
             parser.error(
                 f"there is no command {short_repr(words[0])}; choose from {', '.join(_COMMANDS)}, "
-                f"or a game: {', '.join(variants.names())}"
+                f"or a game: {', '.join(GAMES)}"
             )
         if any(word.partition("=")[0] == "--game" for word in words):
             parser.error("name the game only once")

@@ -8,7 +8,6 @@ import sys
 from types import ModuleType
 from typing import Any, NoReturn
 
-from ttt import variants
 from ttt._formats.moves import MoveLabels
 from ttt._formats.rules_options import RulesOptions
 from ttt._runtime.checks import escaped, short_repr
@@ -19,6 +18,17 @@ from ttt.rules import Rules
 
 # A word that starts with a dash is an option only if it holds a letter that no board does.
 _OPTION = re.compile(r"--?(?=[a-z-]*[ac-np-wyz])[a-z][a-z-]*(=.*)?|--?", re.DOTALL)
+
+# The names of `ttt.variants`, which most commands need not load.
+GAMES = {
+    "tic-tac-toe": "three in a row, which ttt alone starts too",
+    "connect4": "Connect Four: drop marks into columns, and get four in a row",
+    "gomoku": "five in a row, on 15x15",
+    "misere": "whoever completes a line loses",
+    "qubic": "four in a line, in a 4x4x4 cube",
+    "ultimate": "nine small boards, where each move chooses the next board",
+    "ultimate-codingame": "the same, but with no line the most small boards win",
+}
 
 
 class Parser(argparse.ArgumentParser):
@@ -88,7 +98,7 @@ class Parser(argparse.ArgumentParser):
             "--game",
             type=game,
             metavar="NAME",
-            help=f"{', '.join(variants.names())}, or your own as FILE.py:CLASS",
+            help=f"{', '.join(GAMES)}, or your own as FILE.py:CLASS",
         )
         group.add_argument(
             "--size",
@@ -149,6 +159,8 @@ def player(word: str) -> Player:
 
 def game(word: str) -> Rules:
     """Return the rules for ``--game NAME`` or ``--game FILE.py:CLASS``."""
+    from ttt import variants
+
     path, _, name = word.rpartition(":")
     if path.lower().endswith(".py"):
         return _own_rules(path, name)

@@ -6,7 +6,6 @@ colours after the opening, which the words ``white``, ``black`` and ``--`` recor
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from ttt._formats.moves import as_cell
 from ttt._formats.records.replay import DRAW, Record, gomoku_rules, replay, try_reading, with_tags
@@ -30,14 +29,14 @@ _MOST_WORDS = 2 * MOST_CELLS  # more than any game has, with its numbers
 _MOST_TAGS = 1000
 
 
-@dataclass
 class _Source:
     """The text of one game."""
 
-    line: int = 0
-    tags: dict[str, str] = field(default_factory=dict)
-    words: list[str] = field(default_factory=list)
-    fault: str = ""
+    def __init__(self) -> None:
+        self.line = 0
+        self.tags: dict[str, str] = {}
+        self.words: list[str] = []
+        self.fault = ""
 
 
 def read(text: Text, options: RulesOptions) -> Iterator[Record]:
