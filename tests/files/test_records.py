@@ -298,6 +298,7 @@ def test_a_game_of_ones_own_needs_its_rules_again(tmp_path):
             f'[Black "Ann"]\n[White "Bo"]\n{PGN}1. h8 h9 2. i8 black 3. i9 1-0',
             {"x": "Bo", "o": "Ann", "result": "O"},
         ),
+        (f'[Black "Ann"]\n{PGN}1. h8 h9 2. i8 white 0-1', {"x": "Ann", "result": "O"}),
         (  # as release 1.2 wrote it
             "Piskvorky 15x15, 8:8, 0\r\n8,8,0\r\nhard\r\nbot.py:play\r\n-1\r\n",
             {"x": "hard", "o": "bot.py:play", "levels": "8:8"},

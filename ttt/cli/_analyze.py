@@ -24,7 +24,7 @@ from ttt.cli._arguments import (
     seconds,
 )
 from ttt.cli._input import BadRow, Row, add_reading_options, file_rows, typed_row
-from ttt.cli._output import complain, progress, status_line, warn_of_time
+from ttt.cli._output import complain, print_or_discard, progress, status_line, warn_of_time
 from ttt.errors import InvalidRulesError
 from ttt.player import Player
 from ttt.proof import best_line, prove, values
@@ -112,9 +112,10 @@ def _answer_one(arguments: Namespace, writer: TextRows) -> int:
     with progress("nodes"):
         answer = _answer(board, arguments)
     if arguments.json or arguments.csv:
-        sys.stdout.write(writer.heading() + writer.row(1, writer.body(answer, labels), ()))
+        text = writer.heading() + writer.row(1, writer.body(answer, labels), ())
     else:
-        print(picture(answer, labels))
+        text = picture(answer, labels)
+    print_or_discard(text.removesuffix("\n"))
     if fault := _missing_proof(answer, arguments):
         complain(fault)
     return 1 if fault else 0

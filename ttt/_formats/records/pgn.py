@@ -86,9 +86,7 @@ def _game(source: _Source, options: RulesOptions) -> Game:
     rules = gomoku_rules(int(gomoku[1]), int(gomoku[1]), "exactly", options)
     turns = _turns(words)
     game = replay((as_cell(word, rules) for word in turns if word not in _SWAP_WORDS), Board(rules))
-    # The seats alternate with every word, but the colours only with the stones.
-    seats = "OX" if (len(turns) - len(game.moves)) % 2 else "XO"
-    return with_tags(game, _tags(source.tags, result, seats), options)
+    return with_tags(game, _tags(source.tags, result, _marks_by_seat(turns)), options)
 
 
 def _turns(words: list[str]) -> list[str]:
@@ -109,15 +107,25 @@ def _turns(words: list[str]) -> list[str]:
     return turns
 
 
-def _tags(written: dict[str, str], result: str | None, seats: str) -> dict[str, str]:
-    """`seats` holds the mark of the first seat, and then that of the second."""
-    names = _TAG_NAMES | {"Black": seats[0].lower(), "White": seats[1].lower()}
+def _marks_by_seat(turns: list[str]) -> str:
+    """Return "XO" or "OX". The seats alternate with every word, but colours only with stones."""
+    marks, stones = "XO", 0
+    for number, word in enumerate(turns):
+        if word != "--":
+            is_black = word == "black" if word in _SWAP_WORDS else stones % 2 == 0
+            marks = "XO" if is_black == (number % 2 == 0) else "OX"
+            stones += word not in _SWAP_WORDS
+    return marks
+
+
+def _tags(written: dict[str, str], result: str | None, marks: str) -> dict[str, str]:
+    names = _TAG_NAMES | {"Black": marks[0].lower(), "White": marks[1].lower()}
     tags = {
         names.get(name, name): value
         for name, value in written.items()
         if name not in ("GameType", "Result") and value not in ("", "?")
     }
-    results = {"1-0": seats[0], "0-1": seats[1], "1/2-1/2": DRAW}
+    results = {"1-0": marks[0], "0-1": marks[1], "1/2-1/2": DRAW}
     if result in results:
         tags["result"] = results[result]
     return tags
