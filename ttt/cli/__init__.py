@@ -16,7 +16,7 @@ from ttt.cli._output import complain, flush_or_discard, is_closed_pipe
 __all__ = ["main"]
 
 _COMMANDS = {
-    "analyze": "show who wins a position and how, or solve a file of them",
+    "analyze": "solve a position, or a file of them",
     "review": "show the mistakes in a game",
     "audit": "grade bots on every position",
     "simulate": "play two bots against each other",

@@ -21,13 +21,13 @@ _OPTION = re.compile(r"--?(?=[a-z-]*[ac-np-wyz])[a-z][a-z-]*(=.*)?|--?", re.DOTA
 
 # The names of `ttt.variants`, which most commands need not load.
 GAMES = {
-    "tic-tac-toe": "three in a row, which ttt alone starts too",
-    "connect4": "Connect Four: drop marks into columns, and get four in a row",
+    "tic-tac-toe": "three in a row; ttt alone starts this game",
+    "connect4": "Connect Four: drop marks into columns",
     "gomoku": "five in a row, on 15x15",
     "misere": "whoever completes a line loses",
     "qubic": "four in a line, in a 4x4x4 cube",
-    "ultimate": "nine small boards, where each move chooses the next board",
-    "ultimate-codingame": "the same, but with no line the most small boards win",
+    "ultimate": "nine small boards; each move chooses the next one",
+    "ultimate-codingame": "the same, but a draw goes to whoever won more boards",
 }
 
 
