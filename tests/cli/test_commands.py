@@ -121,7 +121,7 @@ def test_simulate(ttt):
         ("audit easy --move-time 0", 2, "above 0"),
         ("review", 2, "either"),
         ("review 4 --file saved", 2, "either"),
-        ("review 404", 1, "move 3: cell 4 (b2) is already taken"),
+        ("review 404", 1, "move 3: cell 4 is already taken"),
         ("review game.json", 1, "put --file before"),
         ("review --file absent", 1, "No such file"),
         ("review --file my_bot.py", 1, "is not a move"),

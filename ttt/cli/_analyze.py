@@ -199,7 +199,7 @@ class _FileAnalysis:
         sys.stdout.flush()
 
     def _question(self, row: Row) -> tuple[Board, MoveLabels]:
-        if self._is_text and getattr(row, "format", None) and row.game:
+        if self._is_text and row.format and row.game:
             return row.format.as_drawn(row.game, row.labels).board, row.labels
         return row.board, row.labels
 

@@ -82,6 +82,6 @@ def _review(row: Row, arguments: Namespace) -> str:
     assert game is not None  # only games are read
     if arguments.json:
         return review(game, time_limit=time_limit).to_json()
-    if getattr(row, "format", None):
+    if row.format:
         game = row.format.as_drawn(game, row.labels)
     return report(review(game, time_limit=time_limit), row.labels)

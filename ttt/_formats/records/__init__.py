@@ -27,9 +27,6 @@ class Format(NamedTuple):
     rows_from: str = "top"  # where the programs that write it draw row 1
     names_its_cells: bool = False
 
-    def read(self, text: Text, k: int | None, exactly: bool) -> Iterator[Record]:
-        return self.records(text, RulesOptions(k=k, exactly=exactly))
-
     def as_drawn(self, game: Game, labels: MoveLabels) -> Game:
         """Return the game to show with these labels, so that its cells keep the record's names.
 
@@ -60,14 +57,18 @@ def open_records(
     """Yield the format of a file of games, and its records."""
     with open(fspath(path), "rb") as stream:
         text = Text(blocks_of(stream), encoding)
-        text.extend_top()
-        found, start = format_of(text), text.top.lstrip()[:1]
-        if found is None and start not in ("", "{"):
+        while not (found := format_of(text)) and not text.is_top_complete:
+            text.extend_top()
+        if found:
+            yield found, found.records(text, options)
+        elif text.top.lstrip().startswith("{"):  # a damaged save, whose reader names the fault
+            yield _SAVED_GAMES, saved.read(text, options)
+        elif text.has_ended and not text.top.strip():
+            yield _SAVED_GAMES, iter(())
+        else:
             raise ValueError(
                 "the file is not SGF, a Piskvork record, PGN, a ConnectX episode or a saved game"
             )
-        found = found or _SAVED_GAMES
-        yield found, found.records(text, options) if start else iter(())
 
 
 def read_games(
