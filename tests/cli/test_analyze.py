@@ -165,7 +165,7 @@ def test_records_look_as_in_the_programs_that_wrote_them(ttt, tmp_path, record, 
     assert answer["best_moves"] == [stored_move]
     path.write_text(record.replace(")", ";B[da])").replace("*", "3. d3 *"))
     review = ttt("review", "--file", path, "--k", 3).out
-    assert all(text in review for text in ("X plays d3", "1 X X . .", "Better: c1")), review
+    assert all(text in review for text in ("X plays d3", "1 X X . .", "c3 or c1")), review
 
 
 def test_all_moves_gives_each_moves_value(ttt):

@@ -182,7 +182,7 @@ def _root(game: Game) -> Node:
         root["PL"] = ["W"]
     for tag, value in tags.items():
         name = _PROPERTIES.get(tag, str(tag))
-        if re.fullmatch("[A-Z]{1,20}", name) and name not in _NOT_TAGS:
+        if re.fullmatch("[A-Z]{1,20}", name) and name not in _NOT_TAGS and tag not in _TAG_NAMES:
             values = value if isinstance(value, list) and value else [value]
             root[name] = [_escape(str(each)) for each in values]
     if result and not _result_in(tags.get("RE")):
