@@ -13,9 +13,7 @@ from statistics import NormalDist, mean, stdev
 from time import perf_counter
 from typing import NamedTuple
 
-from openings import balanced
-
-from ttt import Player, Rules, agents
+from ttt import Player, Rules, agents, openings
 
 
 class Result(NamedTuple):
@@ -34,11 +32,10 @@ def play(board, side, engine, other):
     return Result({side: 1, None: 0.5, side.other: 0}[board.winner], *seconds.values())
 
 
-def play_both_sides(options, seed):
-    rules = Rules(options.size, options.size, 5, exactly=options.exactly)
-    opening, results = balanced(rules, seed), []
+def play_both_sides(options, opening, seed):
+    results = []
     for side in Player:
-        if options.opponent in agents.names(rules):
+        if options.opponent in agents.names(opening.rules):
             opponent = nullcontext(agents.named(options.opponent, seed))
         else:
             opponent = agents.gomocup(shlex.split(options.opponent), options.seconds)
@@ -68,14 +65,16 @@ def main():
     parser.add_argument("--size", type=int, default=15, choices=range(8, 27), metavar="8..26")
     parser.add_argument("--exactly", action="store_true", help="an overline does not win")
     parser.add_argument("--jobs", type=int, default=1, help="games at a time, each on one core")
-    parser.add_argument("--seed", type=int, default=0, help="of the first opening")
+    parser.add_argument("--seed", type=int, default=0, help="chooses the openings")
+    parser.add_argument("--moves", type=int, default=4, help="in each opening")
     options = parser.parse_args()
     if options.games < 4 or options.games % 2:
         parser.error("--games must be even, and at least 4")
 
-    seeds = range(options.seed, options.seed + options.games // 2)
+    rules = Rules(options.size, options.size, 5, exactly=options.exactly)
+    starts = openings(rules, options.games // 2, moves=options.moves, seed=options.seed)
     with ProcessPoolExecutor(options.jobs) as pool:
-        report(list(pool.map(partial(play_both_sides, options), seeds)))
+        report(list(pool.map(partial(play_both_sides, options), starts, range(len(starts)))))
 
 
 if __name__ == "__main__":
