@@ -58,7 +58,6 @@ def test_what_it_calls_proved_is_true_on_any_budget(budget):
         assert not found.proved or found.score == truth[found.move] == max(truth.values())
 
 
-@pytest.mark.c_only
 def test_it_opens_in_the_centre():
     assert agents.engine(simulations=300, seed=1)(Board(CONNECT_FOUR)) == 3
 

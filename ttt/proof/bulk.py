@@ -25,11 +25,14 @@ from ttt.states import packed
 _BATCHES_PER_THREAD, _LARGEST_BATCH = 64, 1024
 
 
-def label(rules: Rules, cells: Buffer, results: Buffer, deadline: Deadline) -> None:
+def label(
+    rules: Rules, cells: Buffer, results: Buffer, deadline: Deadline, threads: int | None = None
+) -> None:
     """Fill `results` with +1, 0 or -1 for the side to move, or raise as `ttt.prove` does.
 
     Both buffers are flat and of int8. `cells` holds positions, finished or not, that a game which X
-    began can reach. A position must be no more than its marks.
+    began can reach. A position must be no more than its marks. After a `TimeoutError`, each result
+    is either final or untouched.
     """
     cells, results, size = memoryview(cells), memoryview(results), rules.cell_count
     if not has_prover(rules):
@@ -44,15 +47,17 @@ def label(rules: Rules, cells: Buffer, results: Buffer, deadline: Deadline) -> N
         return
 
     def work(batches: Iterator[range]) -> Generator[None, None, None]:
-        with closing(_new_prover(rules, threads)) as prover:
+        with closing(_new_prover(rules, count)) as prover:
             for batch in batches:
                 start, stop = batch.start, batch.stop
-                yield from prover.label(cells[start * size : stop * size], results[start:stop])
+                found = array("b", bytes(len(batch)))  # C writes provisional values there
+                yield from prover.label(cells[start * size : stop * size], found)
+                results[start:stop] = memoryview(found)
                 yield
 
-    threads = usable_cores()
-    batch_size = min(1 + len(results) // (threads * _BATCHES_PER_THREAD), _LARGEST_BATCH)
-    share(work, len(results), batch_size, threads, deadline)
+    count = min(threads or usable_cores(), usable_cores())
+    batch_size = min(1 + len(results) // (count * _BATCHES_PER_THREAD), _LARGEST_BATCH)
+    share(work, len(results), batch_size, count, deadline)
 
 
 def move_values(

@@ -23,7 +23,8 @@ NODES_PER_MILLISECOND = 40
 BoardSearch: TypeAlias = Callable[[Board, int, NodeCallback], SearchResult]
 
 _WIDTH = 7  # the moves that alpha-beta tries in a position, unless all of them lose
-_FOURS_PAST_HORIZON = 4
+_FOURS_PAST_HORIZON, _FOURS_A_PLY = 2, 2  # how long a series of fours it looks for
+_MOST_FAILURES = 100_000  # of such series, which it remembers
 _DEEPEST = 64  # plies, which keeps alpha-beta far from Python's limit on recursion
 _HIGHEST_ESTIMATE = 4000
 
@@ -57,12 +58,15 @@ class _Counted:
         self._nodes = self._allowed_nodes = self._score = 0
 
     def _play(self, board: Board, move: int) -> Board:
+        self._visit()
+        return board.play(move)
+
+    def _visit(self) -> None:
         if self._nodes >= self._allowed_nodes:
             if not (more := self._callback(self._nodes, self._score)):
                 raise _Stopped
             self._allowed_nodes = self._nodes + more
         self._nodes += 1
-        return board.play(move)
 
 
 class _AlphaBeta(_Counted):
@@ -78,8 +82,11 @@ class _AlphaBeta(_Counted):
         random.shuffle(ranking)
         ranking = root.by_urgency(ranking)
         self._score, line = _estimate(root), ranking[:1]
+        self._failures: dict[int, int] = {}
         with suppress(_Stopped):
             for depth in range(1, min(free_cells(root.board), _DEEPEST) + 1):
+                if fours := self._win_by_fours(root, depth):
+                    return SearchResult(WIN - len(fours) - 2, fours[:1], fours, self._nodes)
                 self._score, line = self._best_of(root, ranking, -WIN, WIN, depth, 0)
                 ranking.sort(key=lambda move: move != line[0])
                 if abs(self._score) > PROVED:
@@ -97,11 +104,17 @@ class _AlphaBeta(_Counted):
             if len(blocks) > 1:
                 return ply + 2 - WIN, []
             return self._after(lines, blocks[0], alpha, beta, depth, ply)  # which costs no depth
-        if (fork := lines.winning_fork()) is not None:
-            return WIN - ply - 3, [fork]
+        if line := self._win_by_fours(lines, depth):
+            return WIN - ply - len(line) - 2, line
         if depth <= 0:
-            return self._follow_fours(lines, beta, depth, ply)
+            return _estimate(lines), []
         return self._best_of(lines, lines.by_urgency(lines.defences()), alpha, beta, depth, ply)
+
+    def _win_by_fours(self, lines: OpenLines, depth: int) -> list[int]:
+        if len(self._failures) > _MOST_FAILURES:
+            self._failures.clear()
+        most = min(_FOURS_PAST_HORIZON + _FOURS_A_PLY * depth, _DEEPEST)
+        return lines.win_by_fours(most, self._failures, self._visit)
 
     def _best_of(
         self, lines: OpenLines, moves: Sequence[int], alpha: int, beta: int, depth: int, ply: int
@@ -114,17 +127,6 @@ class _AlphaBeta(_Counted):
             if best >= beta or best > PROVED or (rank + 1 >= _WIDTH and best > -PROVED):
                 break
         return best, best_line
-
-    def _follow_fours(
-        self, lines: OpenLines, beta: int, depth: int, ply: int
-    ) -> tuple[int, list[int]]:
-        estimate = _estimate(lines)
-        if estimate < beta and depth > -_FOURS_PAST_HORIZON:
-            for move in sorted(lines.fours()):
-                score, line = self._after(lines, move, PROVED, PROVED + 1, depth - 1, ply)
-                if score > PROVED:
-                    return score, line
-        return estimate, []
 
     def _after(
         self, lines: OpenLines, move: int, alpha: int, beta: int, depth: int, ply: int

@@ -8,7 +8,7 @@ completed on two cells. Nothing here supposes that a mark helps its owner.
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, reduce
 from itertools import dropwhile, islice
 from operator import not_, or_
@@ -18,6 +18,7 @@ from ttt.referee import line_index
 from ttt.rules import Rules, overrides
 
 _WORTH = (60, 30, 8, 1)  # of an open line that lacks one mark, two, three, or more
+_THREAT_ON_OWN_ROW, _TEMPO = 150, 30  # under gravity
 _URGENCY_FALL = 4  # for each mark that a line lacks
 _URGENT_LAYERS = 5
 
@@ -71,6 +72,23 @@ class _LineBits:
         own ^= advanced | own & self.beside_in_layers[cell]
         return own | advanced >> self.width, other ^ other & through
 
+    def gaps(self, bits: int, state: int) -> Iterator[list[int]]:
+        """Yield the free cells of each line in the lowest layer."""
+        layer = bits & self.one_layer
+        while layer:
+            number = layer.bit_length() - 1
+            layer ^= 1 << number
+            yield [cell for cell in self.lines[number] if not state >> 2 * cell & 3]
+
+    def fours(self, bits: int, state: int) -> dict[int, set[int]]:
+        """Return each four that forces the reply, with the cells on which it could be completed."""
+        fours = defaultdict(set)
+        if self.allows_any_cell:
+            for one, other in self.gaps(bits >> self.width, state):
+                fours[one].add(other)
+                fours[other].add(one)
+        return fours
+
     def layers(self, bits: int) -> Iterator[int]:
         while bits:
             yield bits & self.one_layer
@@ -102,18 +120,47 @@ class OpenLines:
 
     def winning_fork(self) -> int | None:
         """Return a move that wins in three plies, given that neither side can win in one."""
-        return min(self._forks(self.mine), default=None)
+        fours = self._bits.fours(self.mine, self.board.state)
+        return next((move for move, cells in fours.items() if len(cells) > 1), None)
 
-    def fours(self) -> set[int]:
-        """Return the fours, if they force the reply."""
-        if not self._bits.allows_any_cell:
-            return set()
-        return {cell for gap in self._gaps(self.mine >> self._bits.width) for cell in gap}
+    def win_by_fours(
+        self, most: int, failures: dict[int, int], visit: Callable[[], None]
+    ) -> list[int]:
+        """Return the play up to a fork, by at most so many fours and their blocks, or else nothing.
+
+        This is gomoku's *victory by continuous fours* (VCF). The mover cannot win at once.
+        `failures` keeps, by state, how many fours were not enough.
+        """
+        bits, mover, other = self._bits, self.board.turn, self.board.turn.other
+
+        def search(mine: int, theirs: int, state: int, left: int) -> list[int]:
+            fours = bits.fours(mine, state)
+            for (threat,) in bits.gaps(theirs, state):
+                fours = {threat: fours[threat]} if threat in fours else {}
+            for move, cells in fours.items():
+                if len(cells) > 1:
+                    return [move]
+            if left > 1:
+                for move, (block,) in fours.items():
+                    following = state | mover << 2 * move | other << 2 * block
+                    if failures.get(following, 0) < left - 1:
+                        visit()
+                        my_lines, their_lines = bits.mark(mine, theirs, move)
+                        their_lines, my_lines = bits.mark(their_lines, my_lines, block)
+                        if rest := search(my_lines, their_lines, following, left - 1):
+                            return [move, block, *rest]
+                        failures[following] = left - 1
+            return []
+
+        return search(self.mine, self.theirs, self.board.state, most)
 
     def defences(self) -> Sequence[int]:
         """Return the legal moves, less those that lose to a fork in four plies."""
-        stops = [{move, *cells} for move, cells in self._forks(self.theirs).items()]
-        return sorted(set.intersection(*stops) | self.fours()) if stops else self.board.legal_moves
+        state = self.board.state
+        fours = self._bits.fours(self.theirs, state)
+        if stops := [{move, *cells} for move, cells in fours.items() if len(cells) > 1]:
+            return sorted(set.intersection(*stops).union(self._bits.fours(self.mine, state)))
+        return self.board.legal_moves
 
     def fewest_moves_to_win(self, lines: int) -> float:
         """Return at least how many moves the owner of these lines needs, if one is not enough."""
@@ -160,30 +207,12 @@ class OpenLines:
             lines >>= bits.width
         return worth + _WORTH[-1] * lines.bit_count()
 
-    def _gaps(self, lines: int) -> Iterator[list[int]]:
-        """Yield the free cells of each line in the lowest layer."""
-        state, layer = self.board.state, lines & self._bits.one_layer
-        while layer:
-            number = layer.bit_length() - 1
-            layer ^= 1 << number
-            yield [cell for cell in self._bits.lines[number] if not state >> 2 * cell & 3]
-
     def _completions(self, lines: int) -> list[int]:
         """Return the legal moves whose cells complete one of these lines."""
         if not lines & self._bits.one_layer:
             return []
-        return sorted({cell for (cell,) in self._gaps(lines)}.intersection(self.board.legal_moves))
-
-    def _forks(self, lines: int) -> dict[int, set[int]]:
-        """Return each fork, with the cells on which it could be completed."""
-        lines = lines >> self._bits.width & self._bits.one_layer
-        if not self._bits.allows_any_cell or lines.bit_count() < 2:
-            return {}
-        partners = defaultdict(set)
-        for one, other in self._gaps(lines):
-            partners[one].add(other)
-            partners[other].add(one)
-        return {move: cells for move, cells in partners.items() if len(cells) > 1}
+        cells = {cell for (cell,) in self._bits.gaps(lines, self.board.state)}
+        return sorted(cells.intersection(self.board.legal_moves))
 
 
 class _GravityLines(OpenLines):
@@ -249,6 +278,14 @@ class _GravityLines(OpenLines):
             return -1 - never_played.bit_count()
         unclaimed = ~(claims | self._taken)
         return -any(not cells & unclaimed for cells in self._cell_sets(self.theirs))
+
+    def estimate(self) -> int:
+        """As the board fills up, whoever has the last move gets the even rows from the top."""
+        even, free = self._bits.even_rows, (self._bits.all_cells ^ self._taken).bit_count()
+        my_rows = even if free % 2 else ~even
+        mine, theirs = self._my_threats & my_rows, self._their_threats & ~my_rows
+        lead = _THREAT_ON_OWN_ROW * (mine.bit_count() - theirs.bit_count())
+        return lead + 2 * (self._worth(self.mine) - self._worth(self.theirs)) + _TEMPO
 
     def _cell_sets(self, lines: int) -> Iterator[int]:
         while lines:
