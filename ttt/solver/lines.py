@@ -18,7 +18,7 @@ from ttt.referee import line_index
 from ttt.rules import Rules, overrides
 
 _WORTH = (60, 30, 8, 1)  # of an open line that lacks one mark, two, three, or more
-_THREAT_ON_OWN_ROW, _TEMPO = 150, 30  # under gravity
+_THREAT_ON_OWN_ROW, _OPEN_LINE, _TEMPO = 150, 20, 50  # under gravity
 _URGENCY_FALL = 4  # for each mark that a line lacks
 _URGENT_LAYERS = 5
 
@@ -285,7 +285,8 @@ class _GravityLines(OpenLines):
         my_rows = even if free % 2 else ~even
         mine, theirs = self._my_threats & my_rows, self._their_threats & ~my_rows
         lead = _THREAT_ON_OWN_ROW * (mine.bit_count() - theirs.bit_count())
-        return lead + 2 * (self._worth(self.mine) - self._worth(self.theirs)) + _TEMPO
+        lead += _OPEN_LINE * (self.mine.bit_count() - self.theirs.bit_count())
+        return lead + self._worth(self.mine) - self._worth(self.theirs) + _TEMPO
 
     def _cell_sets(self, lines: int) -> Iterator[int]:
         while lines:
