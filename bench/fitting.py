@@ -22,10 +22,10 @@ WEIGHTS = Path(__file__).parent.parent / "csrc" / "engine" / "weights.c"
 
 # As in csrc/engine.
 PATTERNS, THREATS, FEATURES, HIDDEN_UNITS = 14, 8, 16, 32
-FEATURE_UNIT, WEIGHT_UNIT, HEAVIEST, URGENCY_PER_LOGIT = 512, 256, 1023, 16 * 12
+FEATURE_UNIT, WEIGHT_UNIT, MAX_WEIGHT, URGENCY_PER_LOGIT = 512, 256, 1023, 16 * 12
 PAIRS = [(high, low) for high in range(PATTERNS) for low in range(high + 1)]
 
-HINDSIGHT = 0.7  # the lambda of temporal-difference learning
+TD_LAMBDA = 0.7  # the lambda of temporal-difference learning
 GAMES_FOR_URGENCIES = 5000  # which are few weights, and need no more
 
 
@@ -66,12 +66,12 @@ def chances_in(turns):
     for _, move, best, score in reversed(turns):
         chance = 1 / (1 + math.exp(-score / LOGIT))
         if chances and move == best and abs(score) < PROVED:
-            chance += HINDSIGHT * (1 - chances[-1] - chance)
+            chance += TD_LAMBDA * (1 - chances[-1] - chance)
         chances.append(chance)
     return torch.tensor(chances[::-1])
 
 
-def replayed(game):
+def replay(game):
     """Return each cell's kind and the strongest threat, by turn and side."""
     engine, cells, turns = engine_for(game["side"], game["k"]), game["start"].copy(), game["turns"]
     patterns = np.empty((len(turns), 2, len(cells)), np.uint16)
@@ -92,16 +92,16 @@ def pairs_in(kinds):
 
 @cache
 def pairs_when_empty(side, k):
-    kinds, _ = replayed({"side": side, "k": k, "start": [0] * side**2, "turns": [(1, 0, 0, 0)]})
+    kinds, _ = replay({"side": side, "k": k, "start": [0] * side**2, "turns": [(1, 0, 0, 0)]})
     return pairs_in(kinds)[0]
 
 
 def positions_in(game):
-    kinds, threats = replayed(game)
+    kinds, threats = replay(game)
     pairs = pairs_in(kinds) - pairs_when_empty(game["side"], game["k"])
-    is_judged = (threats[:, 0] < THREATS - 2) & (threats[:, 1] < THREATS - 1)  # and not forced
-    every = pairs.unflatten(0, (-1, 2)), threats, chances_in(game["turns"])
-    return Positions(*(column[is_judged] for column in every))
+    is_quiet = (threats[:, 0] < THREATS - 2) & (threats[:, 1] < THREATS - 1)
+    columns = pairs.unflatten(0, (-1, 2)), threats, chances_in(game["turns"])
+    return Positions(*(column[is_quiet] for column in columns))
 
 
 class Network(nn.Module):
@@ -125,13 +125,13 @@ class Network(nn.Module):
         return {
             "pair_features": FEATURE_UNIT * self.pair_features(),
             "threat_features": FEATURE_UNIT * self.threats,
-            "hidden": (WEIGHT_UNIT * self.hidden.weight).clamp(-HEAVIEST, HEAVIEST),
+            "hidden": (WEIGHT_UNIT * self.hidden.weight).clamp(-MAX_WEIGHT, MAX_WEIGHT),
             "bias": WEIGHT_UNIT * self.hidden.bias,
-            "output": (LOGIT * self.output.weight[0]).clamp(-HEAVIEST, HEAVIEST),
+            "output": (LOGIT * self.output.weight[0]).clamp(-MAX_WEIGHT, MAX_WEIGHT),
         }
 
 
-def descend(parameters, loss_of, size, epochs, batch):
+def train(parameters, loss_of, size, epochs, batch):
     batches = [rows for _ in range(epochs) for rows in torch.randperm(size).split(batch)]
     optimizer = torch.optim.AdamW(parameters, weight_decay=0.02, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.01, len(batches), pct_start=0.1)
@@ -142,28 +142,28 @@ def descend(parameters, loss_of, size, epochs, batch):
         schedule.step()
 
 
-def fit_network(known, unseen):
+def fit_network(training, validation):
     """Fit the network to the chances in some games, and say how it does on others."""
     network = Network()
 
     def loss_of(rows):
-        logits = network(known.pairs[rows], known.threats[rows])
-        return functional.binary_cross_entropy_with_logits(logits, known.chances[rows])
+        logits = network(training.pairs[rows], training.threats[rows])
+        return functional.binary_cross_entropy_with_logits(logits, training.chances[rows])
 
-    descend(network.parameters(), loss_of, len(known.chances), epochs=12, batch=1024)
-    errors = network(unseen.pairs, unseen.threats).sigmoid() - unseen.chances
-    print(f"the network explains {1 - errors.var() / unseen.chances.var():.1%} of the variance")
+    train(network.parameters(), loss_of, len(training.chances), epochs=12, batch=1024)
+    errors = network(validation.pairs, validation.threats).sigmoid() - validation.chances
+    print(f"the network explains {1 - errors.var() / validation.chances.var():.1%} of the variance")
     return network.tables()
 
 
-def gathered(games):
+def positions_of(games):
     return Positions(*map(torch.cat, zip(*map(positions_in, games), strict=True)))
 
 
 def choices_in(game, search):
     """Yield each turn's kinds of cell, the moves that it could choose from, and its best move."""
     cells = bytearray(game["start"])
-    for kinds, (mover, move, best, score) in zip(replayed(game)[0], game["turns"], strict=True):
+    for kinds, (mover, move, best, score) in zip(replay(game)[0], game["turns"], strict=True):
         moves = search(bytes(cells), mover, 0, lambda *_: 0).ranking
         if score > -PROVED and best in moves:
             is_choice = np.zeros(len(cells), bool)
@@ -185,13 +185,13 @@ def fit_urgencies(games):
         logits = (shares @ kind_basis).gather(1, cells.flatten(1)).sum(0).view(len(rows), -1)
         return functional.cross_entropy(logits.where(is_choice[rows], -math.inf), bests[rows])
 
-    descend([shares], loss_of, len(bests), epochs=2, batch=256)
+    train([shares], loss_of, len(bests), epochs=2, batch=256)
     return URGENCY_PER_LOGIT * shares @ BASIS.T
 
 
-def in_c(table):
+def to_c(table):
     if table.dim() > 1:
-        return "{\n" + textwrap.indent("".join(f"{in_c(row)},\n" for row in table), "  ") + "}"
+        return "{\n" + textwrap.indent("".join(f"{to_c(row)},\n" for row in table), "  ") + "}"
     numbers = ",".join(str(round(number)) for number in table.tolist())
     return "{" + textwrap.fill(numbers.replace(",", ", "), 94, subsequent_indent=" ") + "}"
 
@@ -200,15 +200,19 @@ def write_tables(tables, count):
     WEIGHTS.write_text(
         f"/* Written by bench/tune.py, from {count:,} positions of self-play. */\n"
         '#include "engine/network.h"\n\nconst Weights ttt_weights = {\n'
-        + textwrap.indent("".join(f".{name} = {in_c(t)},\n" for name, t in tables.items()), "  ")
+        + textwrap.indent("".join(f".{name} = {to_c(t)},\n" for name, t in tables.items()), "  ")
         + "};\n"
     )
 
 
 def write_weights(games):
     torch.manual_seed(0)
-    held_back = max(1, len(games) // 30)
-    known, unseen = gathered(games[:-held_back]), gathered(games[-held_back:])
+    held_out = max(1, len(games) // 30)
+    training, validation = (
+        positions_of(games[:-held_out]),
+        positions_of(games[-held_out:]),
+    )
     write_tables(
-        {**fit_network(known, unseen), "urgency": fit_urgencies(games)}, len(known.chances)
+        {**fit_network(training, validation), "urgency": fit_urgencies(games)},
+        len(training.chances),
     )

@@ -1,6 +1,6 @@
 """Proves empty boards, and writes the hard ones into the table of docs/proofs.md as they come.
 
-With no sizes it tries every board that the page speaks of. A board that is not settled in time
+With no sizes it tries every board that the page mentions. A board that is not settled in time
 keeps the row that it had.
 """
 
@@ -16,10 +16,10 @@ TABLE = re.compile(r"(?<=<!-- results -->\n\n)(\|.*\n)*")
 SIZES = [(rows, cols) for rows in range(3, 9) for cols in range(max(rows, 4), 64 // rows + 1)]
 SHAPES = [(rows, cols, k) for k in (4, 5, 6) for rows, cols in SIZES if k <= cols]
 COLUMNS = ["Board", "Result", "Nodes", "Time", "Certificate", "Time to check"]
-FEWEST_NODES = 100_000  # of a board in the table
+MIN_NODES = 100_000  # of a board in the table
 
 
-def duration(seconds):
+def format_seconds(seconds):
     if seconds < 0.001:
         return "<1 ms"
     return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:,.{int(seconds < 100)}f} s"
@@ -39,7 +39,7 @@ def proved_row(shape, **options):
     seconds = time.process_time() - started
     require_stated_result(shape, proof.winner)
     result = f"{proof.winner} wins" if proof.winner else "draw"
-    return {"Result": result, "Nodes": f"{proof.nodes:,}", "Time": duration(seconds)}
+    return {"Result": result, "Nodes": f"{proof.nodes:,}", "Time": format_seconds(seconds)}
 
 
 def record(shape, measured):
@@ -49,10 +49,10 @@ def record(shape, measured):
         cells = [cell.strip() for cell in line.split("|")[1:-1]]
         rows[parse_shape(cells[0])] = dict(zip(COLUMNS, cells, strict=True))
     rows[shape] = {"Board": ",".join(map(str, shape)), **rows.get(shape, {}), **measured}
-    if int(rows[shape].get("Nodes", "0").replace(",", "")) < FEWEST_NODES:
+    if int(rows[shape].get("Nodes", "0").replace(",", "")) < MIN_NODES:
         del rows[shape]
     lines = [COLUMNS, ["---"] * len(COLUMNS)]
-    lines += [[rows[at].get(column, "") for column in COLUMNS] for at in SHAPES if at in rows]
+    lines += [[rows[key].get(column, "") for column in COLUMNS] for key in SHAPES if key in rows]
     table = "".join(f"| {' | '.join(line)} |\n" for line in lines)
     PAGE.write_text(TABLE.sub(table, page), encoding="utf-8")
 
@@ -72,15 +72,15 @@ def run(description, measure, time_limit):
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--gib", type=float, default=2, help="of memory")
     args = parser.parse_args()
-    for one in args.shapes or SHAPES:
+    for shape in args.shapes or SHAPES:
         memory = int(args.gib * 2**30)
         try:
-            row = measure(one, time_limit=args.time_limit, threads=args.threads, memory=memory)
+            row = measure(shape, time_limit=args.time_limit, threads=args.threads, memory=memory)
         except TimeoutError as error:
-            print(*one, error, flush=True)
+            print(*shape, error, flush=True)
         else:
-            print(*one, *row.values(), flush=True)
-            record(one, row)
+            print(*shape, *row.values(), flush=True)
+            record(shape, row)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Tune the engine's weights by self-play. Fitting needs PyTorch.
 
 `play` adds the built engine's games to a file. `fit` reads such files and rewrites
-csrc/engine/weights.c. Build again and repeat, since better weights play more telling games.
+csrc/engine/weights.c. Build again and repeat, since better weights play more informative games.
 """
 
 import argparse
@@ -9,15 +9,13 @@ import json
 from pathlib import Path
 from random import Random
 
-from openings import scattered
-
-from ttt import Rules
+from ttt import Board, Rules
 from ttt.backends.c.engine import new_search
 from ttt.backends.common import LOGIT, PROVED
 from ttt.board import cells_of
 
-# A few other games keep the network's estimates sane beyond gomoku.
-SQUARES = {
+# The share of games for each (side, k). A few other games keep the network useful beyond gomoku.
+BOARD_SHARES = {
     (15, 5): 80,
     (20, 5): 4,
     (26, 5): 1,
@@ -27,7 +25,14 @@ SQUARES = {
     (9, 4): 2,
     (13, 6): 1,
 }
-LONGEST_GAME = 80
+MAX_PLIES = 80
+
+
+def random_opening(rules, marks, random):
+    """Return a board with a few marks at random in a square of 5×5 cells that lies anywhere."""
+    top, left = random.randrange(rules.rows - 4), random.randrange(rules.cols - 4)
+    cells = [(top + down) * rules.cols + left + right for down in range(5) for right in range(5)]
+    return Board.from_moves(random.sample(cells, marks), rules)
 
 
 def self_play(board, search, nodes, random):
@@ -38,13 +43,13 @@ def self_play(board, search, nodes, random):
         "start": list(cells_of(board)),
         "turns": [],
     }
-    while not board.is_over and len(game["turns"]) < LONGEST_GAME:
+    while not board.is_over and len(game["turns"]) < MAX_PLIES:
         seed = random.getrandbits(64)
         found = search(cells_of(board), board.turn, seed, lambda done, _: max(nodes - done, 0))
         # The search meets many positions that good play never reaches. A side that is far ahead
-        # strays most, so that the game stays open.
-        strays = random.random() < (0.3 if found.score > 1.5 * LOGIT else 0.08)
-        move = random.choice(found.ranking[:12]) if strays else found.ranking[0]
+        # explores most, so that the game stays open.
+        explores = random.random() < (0.3 if found.score > 1.5 * LOGIT else 0.08)
+        move = random.choice(found.ranking[:12]) if explores else found.ranking[0]
         game["turns"].append((int(board.turn), move, found.ranking[0], found.score))
         if found.score > PROVED and len(found.ranking) == 1:
             break
@@ -54,10 +59,10 @@ def self_play(board, search, nodes, random):
 
 def play(options):
     random = Random(options.seed)
-    searches = {(n, k): new_search(Rules(n, n, k), 64 * options.nodes) for n, k in SQUARES}
+    searches = {(n, k): new_search(Rules(n, n, k), 64 * options.nodes) for n, k in BOARD_SHARES}
     with options.file.open("a") as file:
-        for side, k in random.choices(list(SQUARES), SQUARES.values(), k=options.games):
-            board = scattered(Rules(side, side, k), random.randint(2, k + 1), random)
+        for side, k in random.choices(list(BOARD_SHARES), BOARD_SHARES.values(), k=options.games):
+            board = random_opening(Rules(side, side, k), random.randint(2, k + 1), random)
             game = self_play(board, searches[side, k], options.nodes, random)
             print(json.dumps(game), file=file, flush=True)
 

@@ -56,11 +56,12 @@ typedef struct {
 
 /* The first places of the live lines through a free `place`. */
 static inline Bitboard starts_through(const Track *track, int place, int k) {
-    Bitboard room = ~track->blocked, starts = bit(place + 1) - bit(place < k ? 0 : place - k + 1);
+    Bitboard unblocked = ~track->blocked,
+             starts = bit(place + 1) - bit(place < k ? 0 : place - k + 1);
     int length = 1;
     for (; 2 * length < k; length *= 2)
-        room &= room >> length;
-    return starts & room & room >> (k - length) & ~track->spoiled;
+        unblocked &= unblocked >> length;
+    return starts & unblocked & unblocked >> (k - length) & ~track->spoiled;
 }
 
 static inline Bitboard line_from_first(Bitboard starts, int k) {
