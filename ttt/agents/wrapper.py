@@ -119,21 +119,23 @@ class WrappedAgent:
         """Return the weights of its policy. An agent with none is asked for its move."""
         if self._policy_name:
             return weights_of(self._policy_name, board)
-        if self.has_policy:
-            given = self.agent.policy(board)  # type: ignore[attr-defined]
-            with _blaming("policy", board):
-                return read_policy(given, board)[0]
-        move = self.agent(board)
-        if type(move) is int and move in board.legal_moves:
-            return {move: 1}
-        with _blaming("agent", board):
-            return {read_move(move, board): 1}
+        if not self.has_policy:
+            return {self.move(board, 0): 1}
+        given = self.agent.policy(board)  # type: ignore[attr-defined]
+        with _blaming("policy", board):
+            return read_policy(given, board)[0]
 
     def move(self, board: Board, uniform: float) -> int:
         """Return its move. The caller's random number, from [0, 1), samples a policy."""
         if self._policy_name:
             return builtin_move(self._policy_name, board, uniform)
-        return weighted_choice(self.weights(board), uniform)
+        if self.has_policy:
+            return weighted_choice(self.weights(board), uniform)
+        move = self.agent(board)
+        if type(move) is int and move in board.legal_moves:
+            return move
+        with _blaming("agent", board):
+            return read_move(move, board)
 
     def actions(self, observations: Any, masks: Any) -> "NDArray[Any]":
         """Return a batched agent's integer for each game. They need not be legal moves."""

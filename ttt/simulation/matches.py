@@ -16,7 +16,7 @@ from ttt._runtime.control import as_step, checkpoint
 from ttt._runtime.tasks import counting_from
 from ttt.agents.networks import BOARDS_A_CALL, legal_in_game, observe
 from ttt.agents.protocol import Agent, cause_of
-from ttt.agents.wrapper import WrappedAgent, wrap
+from ttt.agents.wrapper import Response, WrappedAgent, wrap
 from ttt.backends import chosen
 from ttt.backends.common import Buffer, random_at
 from ttt.backends.threads import share
@@ -141,12 +141,10 @@ class Match:
         seed = optional_seed(seed)
         material = os.urandom(16) if seed is None else hex(seed).encode()
         self._key = int.from_bytes(blake2b(material, digest_size=8).digest(), "little")
-        self._agents = agents = {Player.X: wrap(x, self._key + 1), Player.O: wrap(o, self._key + 2)}
-        for agent, start in product(agents.values(), self._starts):
+        self._agents = {Player.X: wrap(x, self._key + 1), Player.O: wrap(o, self._key + 2)}
+        for agent, start in product(self._agents.values(), self._starts):
             if not start.is_over:
                 agent.require_can_play(start)
-        # The agents may learn between matches, but within one a policy is read once a board.
-        self._weights = cache(lambda board: agents[board.turn].weights(board))
         self.series = self._bulk_series()
 
     def tally(self, threads: int | None = None) -> Tally:
@@ -194,10 +192,12 @@ class Match:
         """Return a series for each start if the backend can play them all, and else none."""
         # After a failure, only the games that lead to that board are to be forfeited.
         failures = [agent.failures for agent in self._agents.values() if self._forfeit]
+        # The agents may learn between matches, but within one a policy is read once a board.
+        read_policy = cache(lambda board: self._agents[board.turn].weights(board))
         series = []
         with suppress(*failures):
             for number, start in enumerate(self._starts):
-                if (path := self._fast_path(start)) is None:
+                if (path := self._fast_path(start, read_policy)) is None:
                     return []
                 play, games_per_slice = path
                 key = random_at(self._key ^ _OTHER_STREAM, number) if number else self._key
@@ -206,7 +206,9 @@ class Match:
             return series
         return []
 
-    def _fast_path(self, start: Board) -> tuple[Callable[..., list[int]], int] | None:
+    def _fast_path(
+        self, start: Board, read_policy: Callable[[Board], dict[int, int]]
+    ) -> tuple[Callable[..., list[int]], int] | None:
         """Return the backend's ``play(key, games, *records)``, and how many games suit one call.
 
         This is the one place that chooses how games are played.
@@ -218,7 +220,7 @@ class Match:
             elif self._forfeit and self._count < _GAMES_WORTH_A_TABLE:
                 return None
             else:
-                table = lay_out(start, self._weights)
+                table = lay_out(start, read_policy)
             return partial(chosen.bulk.play_games, *table), chosen.bulk.GAMES_PER_SLICE
 
         are_random = x.builtin == o.builtin == "random"
@@ -245,60 +247,66 @@ class Match:
             yield from played
 
     def _play(self, numbers: range) -> list[PlayedGame]:
-        """Make a move in each of these games before the next move in any."""
-        games = [
-            _GameInPlay(number, self._starts[number % len(self._starts)], self._key)
-            for number in numbers
-        ]
-        going_on = games
-        while going_on := [game for game in going_on if not (game.board.is_over or game.forfeit)]:
-            side = going_on[0].board.turn
-            agent, due = self._agents[side], [g for g in going_on if g.board.turn is side]
-            for game, answer in zip(due, self._answers(agent, due), strict=True):
-                game.advance(answer)
+        """Play each game until a batched agent is to move, and then ask that about them all."""
+        starts = self._starts
+        waiting = games = [_GameInPlay(number, starts[number % len(starts)]) for number in numbers]
+        while waiting := [game for game in waiting if self._play_on(game)]:
+            side = waiting[0].board.turn
+            self._ask_together(self._agents[side], [g for g in waiting if g.board.turn is side])
         return [game.finished() for game in games]
 
-    def _answers(self, agent: WrappedAgent, games: list["_GameInPlay"]) -> Iterable[object]:
-        """Return a legal move in each game, or the cause of a forfeit."""
-        if not agent.is_batched:
-            return [self._answer(agent, game) for game in games]
+    def _play_on(self, game: "_GameInPlay") -> bool:
+        """Return whether the game has come to a batched agent's turn, and not to its end."""
+        key = None
+        while not (game.board.is_over or game.forfeit):
+            agent = self._agents[game.board.turn]
+            if agent.is_batched:
+                return True
+            uniform = 0.0
+            if agent.has_policy:  # drawn as C draws it, where C plays the same games
+                key = key or random_at(self._key, game.number)
+                uniform = (random_at(key, len(game.moves) + 1) >> 32) / 2**32
+            try:
+                move = agent.move(game.board, uniform)
+            except agent.failures as error:
+                if not self._forfeit:
+                    raise
+                game.fail(cause_of(error))
+            else:
+                game.push(move)
+        return False
+
+    def _ask_together(self, agent: WrappedAgent, games: list["_GameInPlay"]) -> None:
         boards = [game.board for game in games]
         if self._forfeit:
-            return agent.responses(boards)
-        actions = agent.actions(*observe(boards)).tolist()
-        return map(legal_in_game, actions, boards, [game.number for game in games])
-
-    def _answer(self, agent: WrappedAgent, game: "_GameInPlay") -> int | str:
-        try:
-            return agent.move(game.board, game.uniform())
-        except agent.failures as error:
-            if not self._forfeit:
-                raise
-            return cause_of(error)
+            answers: Iterable[Response] = agent.responses(boards)
+        else:
+            actions = agent.actions(*observe(boards)).tolist()
+            answers = map(legal_in_game, actions, boards, [game.number for game in games])
+        for game, answer in zip(games, answers, strict=True):
+            if isinstance(answer, int):
+                game.push(answer)
+            else:
+                game.fail(str(answer))
 
 
 class _GameInPlay:
-    def __init__(self, number: int, start: Board, match_key: int) -> None:
-        self.number, self.board, self.forfeit = number, start, ""
-        self._start, self._key = start, random_at(match_key, number)
-        self._moves: list[int] = []
+    def __init__(self, number: int, start: Board) -> None:
+        self.number, self.start, self.board = number, start, start
+        self.moves: list[int] = []
+        self.forfeit = ""
 
-    def uniform(self) -> float:
-        """Return the next move's random number, as C draws it where C plays the same games."""
-        bits: int = random_at(self._key, len(self._moves) + 1)
-        return (bits >> 32) / 2**32
+    def push(self, move: int) -> None:
+        self.moves.append(move)
+        self.board = self.board.play(move)
 
-    def advance(self, answer: object) -> None:
-        if isinstance(answer, int):
-            self._moves.append(answer)
-            self.board = self.board.play(answer)
-        else:
-            cause, place = str(answer), f", on {self.board.notation}"
-            self.forfeit = cause if place in cause else cause + place
+    def fail(self, cause: str) -> None:
+        place = f", on {self.board.notation}"
+        self.forfeit = cause if place in cause else cause + place
 
     def finished(self) -> PlayedGame:
         winner = self.board.turn.other if self.forfeit else self.board.winner
-        return PlayedGame(self._start, self._moves, winner, self.forfeit)
+        return PlayedGame(self.start, self.moves, winner, self.forfeit)
 
 
 class BulkSeries(NamedTuple):
