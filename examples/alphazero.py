@@ -23,11 +23,9 @@ CHANNELS, BLOCKS = 32, 2
 GAMES, MOVES_A_ROUND = 128, 8
 SIMULATIONS_TO_LEARN, SIMULATIONS_TO_PLAY = 32, 200
 EXPLORATION, NOISE = 1.5, 0.25  # the weight of the priors in the search, and of chance in them
-TRUST_IN_OUTCOME = (
-    0.7  # the λ of TD(λ): 1 learns from results alone, and 0 from the search's values
-)
+TD_LAMBDA = 0.7  # 1 learns from the results alone, and 0 from the search's values
 ROUNDS_REMEMBERED, UPDATES_A_ROUND, POSITIONS_AN_UPDATE, LEARNING_RATE = 24, 64, 128, 3e-3
-PUZZLES, REPORTS = 300, 20
+PUZZLES, REPORTS, OPENINGS = 300, 20, 20
 
 random = np.random.default_rng(0)
 
@@ -150,7 +148,7 @@ def sample(weights):
     return (weights / random.exponential(size=weights.shape)).argmax(axis=1)
 
 
-def openings(rules):
+def random_starts(rules):
     """Return a position for each game, after 0 to 3 random moves. No line is complete so soon."""
     games = batch.SelfPlay(GAMES // 4, rules=rules)
     steps = [games.reset()]
@@ -162,7 +160,7 @@ def openings(rules):
 def self_play(network):
     """Yield, round after round, arrays of observations and masks with the targets to learn."""
     games = batch.SelfPlay(GAMES, rules=network.rules)
-    step = games.reset(openings(network.rules))
+    step = games.reset(random_starts(network.rules))
     while True:
         played = []
         for _ in range(MOVES_A_ROUND):
@@ -173,7 +171,7 @@ def self_play(network):
         examples, targets = [], network.predict(step.observation, step.action_mask)[1]
         for before, policies, values, after in reversed(played):
             outcomes = np.where(after.done, after.reward, -targets)
-            targets = values + TRUST_IN_OUTCOME * (outcomes - values)
+            targets = values + TD_LAMBDA * (outcomes - values)
             examples.append((before.observation, before.action_mask, policies, targets))
         yield joined(examples)
 
@@ -214,7 +212,7 @@ def train(network, seconds):
     yield used
 
 
-def instinct(network):
+def greedy(network):
     """Return an agent that plays the network's favourite move, with no search."""
     return agents.batched(lambda *arrays: network.predict(*arrays)[0].argmax(axis=1))
 
@@ -223,11 +221,8 @@ def player(network, simulations=SIMULATIONS_TO_PLAY):
     """Return an agent that searches."""
 
     def choose(observations, masks):
-        mine, theirs = observations[..., 0], observations[..., 1]
-        is_x = (mine - theirs).sum(axis=(1, 2), keepdims=True) == 0
-        grids = np.where(is_x, mine + 2 * theirs, 2 * mine + theirs)
-        states = batch.pack(grids) if network.rules == Rules() else grids
-        return Search(network, states, simulations).results()[0].argmax(axis=1)
+        boards = [Board.from_observation(planes, network.rules) for planes in observations]
+        return Search(network, boards, simulations).results()[0].argmax(axis=1)
 
     return agents.batched(choose)
 
@@ -239,7 +234,14 @@ def scores_against_hard(agent, rules, games):
     return (as_x.x_wins + as_x.draws / 2) / games, (as_o.o_wins + as_o.draws / 2) / games
 
 
-def exam_for(rules):
+def standings(network, games):
+    """Rate it with and without its search. Without openings, those two would repeat one game."""
+    entrants = {"search": player(network), "network": greedy(network), "hard": "hard"}
+    starts = ttt.openings(network.rules, min(OPENINGS, games), seed=0)
+    return ttt.tournament(entrants, len(starts), openings=starts, seed=0)
+
+
+def graded_positions(rules):
     """Return positions with every move proved. The best moves are those that keep the result."""
     if rules == Rules():
         return [board for board in ttt.positions() if not board.is_over]
@@ -277,10 +279,14 @@ def main():
 
     torch.manual_seed(0)
     torch.set_num_threads(1)
-    network, exam, minutes, curves = Network(rules), exam_for(rules), [], []
+    network, positions, minutes, curves = Network(rules), graded_positions(rules), [], []
     for seconds in train(network, 60 * options.minutes):
-        as_x, as_o = scores_against_hard(instinct(network), rules, options.games)
-        exact = {"best moves": ttt.audit(instinct(network), boards=exam).accuracy} if exam else {}
+        as_x, as_o = scores_against_hard(greedy(network), rules, options.games)
+        exact = (
+            {"best moves": ttt.audit(greedy(network), boards=positions).accuracy}
+            if positions
+            else {}
+        )
         minutes.append(seconds / 60)
         curves.append({**exact, "as X against hard": as_x, "as O against hard": as_o})
         shares = (f"{name} {float(share):6.1%}" for name, share in curves[-1].items())
@@ -290,6 +296,7 @@ def main():
 
     as_x, as_o = scores_against_hard(player(network), rules, options.games)
     print(f"With its search, it scores {as_x:.1%} as X and {as_o:.1%} as O against hard.")
+    print(standings(network, options.games), end="\n\n")
     if rules == Rules():
         print(ttt.audit(player(network)))
 

@@ -5,7 +5,7 @@ import numpy as np
 from ttt import Rules, batch
 
 RULES = Rules(4, 4, 3)
-CELLS, HIDDEN, GAMES = RULES.rows * RULES.cols, 256, 256
+CELLS, HIDDEN, GAMES = RULES.cell_count, 256, 256
 EXPLORATION, DISCOUNT, RATE = 0.4, 0.9, 0.003
 
 random = np.random.default_rng(0)
@@ -56,8 +56,8 @@ def score():
     states = np.unique(np.concatenate(seen), axis=0)
     won = states[batch.value(states, rules=RULES) == 1]
     observation, mask = batch.observe(won, rules=RULES)
-    after = batch.play(won, legal(forward(observation)[2], mask).argmax(axis=1), rules=RULES)
-    return (batch.value(after, rules=RULES) == -1).mean()
+    moves = legal(forward(observation)[2], mask).argmax(axis=1)
+    return (batch.values(won, rules=RULES)[np.arange(len(won)), moves] == 1).mean()
 
 
 if __name__ == "__main__":

@@ -134,7 +134,7 @@ def test_review(ttt, tmp_path):
         assert ttt("review", *words).out == f"{review(game)}\n"
     assert "Move 4: O plays 2." in ttt("review", *from_1).out
     assert ttt("review", 74213, "--json").out == f"{review(game).to_json()}\n"
-    assert "--size 3x3" in ttt("review", "--file", "saved", "--size", 4).err
+    assert "which is 3x3" in ttt("review", "--file", "saved", "--size", 4).err
     larger = ttt("review", 10, "a1", "--size", "3x4", "--k", 3, "--first", "o", "--json")
     boards = [move["board"] for move in json.loads(larger.out)["moves"]]
     assert boards[1] == Board(Rules(3, 4, 3), first="O").play(10).notation

@@ -31,12 +31,13 @@ def test_alphazero_shows_its_progress(tmp_path):
     assert result.returncode == 0, result.stderr
     assert result.stdout.count("as O against hard") >= 2
     assert "With its search, it scores" in result.stdout
+    assert "+/-" in result.stdout
     assert (tmp_path / "alphazero.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_alphazero_learns_the_best_moves(alphazero):
     network = alphazero["Network"](Rules())
-    agent, exam = alphazero["instinct"](network), alphazero["exam_for"](Rules())
+    agent, exam = alphazero["greedy"](network), alphazero["graded_positions"](Rules())
     untrained = ttt.audit(agent, boards=exam).accuracy
     optimizer = torch.optim.AdamW(network.parameters(), alphazero["LEARNING_RATE"])
     for examples in islice(alphazero["self_play"](network), 3):

@@ -15,7 +15,7 @@ from ttt.rules import STANDARD, Rules, as_rules, overrides
 from ttt.solver.choice import solver_for
 
 # Work, unlike time, lets a seed decide the puzzles. Each stays quick to grade, too.
-_MOST_NODES = 20_000
+_MOST_NODES, _MOST_MILLISECONDS_OF_NODES = 20_000, 100
 
 # The search ends when this effort, and this many times the usual wait, bring no new puzzle.
 # A game's effort is the square of its cells: it has that many positions, with that many moves.
@@ -129,7 +129,7 @@ def _choice_matters(board: Board) -> bool:
     from ttt.solver.search import mirrored_moves  # 3×3 needs none of the search
 
     def check() -> None:
-        if solver.nodes > _MOST_NODES:
+        if solver.nodes > most_nodes:
             raise _TooHard
 
     def winner_after(move: int) -> Player | None:
@@ -137,6 +137,7 @@ def _choice_matters(board: Board) -> bool:
         return after.winner if after.is_over else solver.attempt(after)[0]
 
     solver = solver_for(board.rules, check)
+    most_nodes = min(_MOST_NODES, _MOST_MILLISECONDS_OF_NODES * solver.nodes_per_millisecond)
     if len(board.legal_moves) == 1 or solver.attempt(board)[0] is board.turn.other:
         return False
     return len({winner_after(moves[0]) for moves in mirrored_moves(board)}) > 1

@@ -37,15 +37,19 @@ class Strategy:
         self, choices: Choices, side: Player, start: Board, branching: Sequence[int]
     ) -> None:
         self._choices, self._side, self._start, self._branching = choices, side, start, branching
-        self._certainty = list(accumulate(reversed(branching), mul, initial=1))[::-1]  # by ply
+        certainty = list(accumulate(reversed(branching), mul, initial=1))[::-1]  # by ply
+        self._endings: list[dict[Player | None, Prospect]] = [
+            {side: (sure, 0, -1, 0), None: (0, 0, 0, 0), side.other: (0, sure, 1, 1)}
+            for sure in certainty
+        ]
         self._successors: dict[Board, list[Board]] = {}
         self._prospects: dict[Board, Prospect] = {}
         self._branches: dict[frozenset[Board], list[Branch]] = {}
         self.reached: list[Board] = []  # where the agent may have to move
 
         wins, losses, self.exploitability, lengths = self._prospect(start, 0)
-        self.win, self.loss = (Fraction(n, self._certainty[0]) for n in (wins, losses))
-        first_boards = frozenset([start] if side is Player.O else self._successors[start])
+        self.win, self.loss = (Fraction(n, certainty[0]) for n in (wins, losses))
+        first_boards = frozenset([start] if side is Player.O else self._successors.get(start, ()))
         lines = (
             self._lines(first_boards, length)
             for length in range(lengths.bit_length())
@@ -54,42 +58,43 @@ class Strategy:
         self.losing_lines = tuple(islice(chain.from_iterable(lines), MOST_LOSING_LINES))
 
     def _prospect(self, board: Board, ply: int) -> Prospect:
-        if known := self._prospects.get(board):
-            return known
-        prospect: Prospect
         if board.is_over:
-            prospect = self._ending(board.winner, ply)
-        elif board.turn is not self._side:
-            wins: Chance = 0
-            losses: Chance = 0
-            most_gain: Chance = -1
-            all_lengths, successors = 0, list(map(board.play, board.legal_moves))
-            for after in successors:
-                won, lost, gain, lengths = self._prospect(after, ply + 1)
-                wins, losses, all_lengths = wins + won, losses + lost, all_lengths | lengths
-                if gain > most_gain:
-                    most_gain = gain
-            self._successors[board], scale = successors, self._branching[ply] // len(successors)
-            prospect = scale * wins, scale * losses, most_gain, all_lengths << 1
+            prospect = self._endings[ply][board.winner]
+        elif board.turn is self._side:
+            prospect = self._before_own_move(board, ply)
         else:
-            self.reached.append(board)
-            weights, scale = self._choices(board), self._branching[ply]
-            self._successors[board] = successors = list(map(board.play, weights))
-            if len(successors) == 1:
-                won, lost, gain, lengths = self._prospect(successors[0], ply + 1)
-                prospect = scale * won, scale * lost, gain, lengths
-            elif successors:
-                prospect = _mean([self._prospect(b, ply + 1) for b in successors], weights, scale)
-            else:
-                prospect = self._ending(self._side.other, ply)
+            prospect = self._before_opponents_move(board, ply)
         self._prospects[board] = prospect
         return prospect
 
-    def _ending(self, winner: Player | None, ply: int) -> Prospect:
-        if winner is None:
-            return 0, 0, 0, 0
-        certain = self._certainty[ply]
-        return (certain, 0, -1, 0) if winner is self._side else (0, certain, 1, 1)
+    def _before_own_move(self, board: Board, ply: int) -> Prospect:
+        self.reached.append(board)
+        weights, scale, known = self._choices(board), self._branching[ply], self._prospects.get
+        if len(weights) == 1:
+            (move,) = weights
+            self._successors[board] = [after := board.play(move)]
+            won, lost, gain, lengths = known(after) or self._prospect(after, ply + 1)
+            return scale * won, scale * lost, gain, lengths
+        self._successors[board] = successors = list(map(board.play, weights))
+        if not weights:
+            return self._endings[ply][self._side.other]
+        return _mean([known(b) or self._prospect(b, ply + 1) for b in successors], weights, scale)
+
+    def _before_opponents_move(self, board: Board, ply: int) -> Prospect:
+        wins: Chance = 0
+        losses: Chance = 0
+        most_gain: Chance = -1
+        all_lengths, known = 0, self._prospects.get
+        self._successors[board] = successors = list(map(board.play, board.legal_moves))
+        for after in successors:
+            won, lost, gain, lengths = known(after) or self._prospect(after, ply + 1)
+            wins += won
+            losses += lost
+            all_lengths |= lengths
+            if gain > most_gain:
+                most_gain = gain
+        scale = self._branching[ply] // len(successors)
+        return scale * wins, scale * losses, most_gain, all_lengths << 1
 
     def _lines(self, boards: frozenset[Board], length: int) -> Iterator[tuple[int, ...]]:
         """Yield in order the opponent's lines of this length that can win from any of the boards.

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
+from itertools import compress
 from math import fsum
+from operator import contains, not_
 
 from ttt._runtime.checks import at_least
 from ttt._runtime.control import Deadline
@@ -104,10 +106,10 @@ def _grade(
     certain_misses, is_exact = 0, not survey.is_random
     misses: list[Fraction] = []  # the chances of a wrong answer, where that is not certain
     unknowns: list[Fraction] = []  # the chances of an answer that cannot be judged
-    for question, place in zip(positions.questions, positions.places, strict=True):
-        response, worse = responses[place], question[3]
-        if type(response) is int and response not in worse and not question[4]:
-            continue  # by far the most common case
+    # Most answers are right, and these iterators pass over them without running any Python.
+    answers = list(map(responses.__getitem__, positions.places))
+    are_suspect = map(not_, map(contains, positions.right_moves, answers))
+    for question, response in compress(zip(positions.questions, answers, strict=True), are_suspect):
         board, value, best_moves, worse, unjudged = question
         is_reached = board in reached or otherwise[board.turn]
         blunder: int | None = None

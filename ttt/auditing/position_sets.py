@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
+from itertools import filterfalse
 from math import lcm
 from typing import TypeAlias
 
@@ -45,6 +46,14 @@ class PositionSet:
         self.boards = [questions[number][0] for number in order]
         self.places = sorted(range(len(order)), key=order.__getitem__)  # of each question's board
         self.scored = sum(1 for _, _, _, worse, unjudged in questions if worse or unjudged)
+
+    @cached_property
+    def right_moves(self) -> list[Cells]:
+        """For each question, the moves that are proved to keep the result."""
+        return [
+            tuple(filterfalse({*worse, *unjudged}.__contains__, board.legal_moves))
+            for board, _, _, worse, unjudged in self.questions
+        ]
 
     @cached_property
     def place_of(self) -> dict[Board, int]:

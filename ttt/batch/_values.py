@@ -1,9 +1,9 @@
 """Exact values in bulk: of positions, and of every move in them."""
 
 import time
-from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache, partial
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,21 +12,20 @@ from ttt._runtime.checks import at_least
 from ttt._runtime.control import Deadline
 from ttt.batch._lookups import index
 from ttt.batch.arrays import Array, States
-from ttt.batch.storage import PACKED, Grids, position_table, read_states
-from ttt.board import Board, new_board, positions
-from ttt.player import Player
+from ttt.batch.storage import PACKED, Grids, Storage, position_table, read_states
+from ttt.board import Board, positions
 from ttt.rules import Rules
 from ttt.solver import analyze, result_for, solve
+from ttt.solver.choice import has_prover
 from ttt.states import CELLS
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-# A board's state, first player and extra. A pickled `Board` would be parsed and checked again.
-_Position: TypeAlias = tuple[int, Player, int]
-
 # Positions differ greatly in work, so each worker should get many tasks.
-_USUAL_TASKS, _LARGEST_TASK = 64, 1024
+_USUAL_TASKS, _LARGEST_TASK = 32, 1024
+_LARGEST_PART = 1 << 14  # of the positions that are in memory with all their successors
+_OPEN = 2  # in place of a value
 
 
 def value(
@@ -81,43 +80,58 @@ def values(
     if storage is PACKED:
         indexes = index(array)
         return _values_on_3x3().take(indexes, axis=0)
-    from ttt.proof.bulk import move_values
-
     if isinstance(storage, Grids):
         storage.require_reachable(array)
-    boards = storage.boards(array)
+    shape, array = storage.leading_shape(array), array.reshape(-1, *storage.shape)
+    # The more marks, the quicker the proof.
+    order = np.argsort(-np.count_nonzero(storage.exported(array), axis=(1, 2)), kind="stable")
+    found = np.full((len(array), storage.rules.move_count), np.nan, np.float32)
     if executor is None:
-        found = np.array(move_values(boards, deadline, threads), np.float32)
+        for rows in _parts(order, _LARGEST_PART):
+            if deadline.remaining():
+                found[rows] = _move_values(storage, array[rows], deadline, threads)
     else:
-        found = _on_executor(executor, storage.rules, boards, deadline, threads or 1)
-    return found.reshape(*storage.leading_shape(array), storage.rules.move_count)
+        from ttt._runtime.tasks import results_from
+
+        parts = _parts(order, min(1 + len(order) // _USUAL_TASKS, _LARGEST_TASK))
+        if not deadline.is_set:
+            parts.reverse()  # with the quick ones last, the workers end together
+        # A task cannot know how long it has waited, so it is told the time of day at which to stop.
+        task = partial(_task, storage.rules, time.time() + deadline.remaining(), threads or 1)
+        tasks = [partial(task, storage.portable(array[rows])) for rows in parts]
+        for rows, result in zip(parts, results_from(executor, tasks), strict=True):
+            found[rows] = result
+    return found.reshape(*shape, storage.rules.move_count)
 
 
-def _on_executor(
-    executor: "Executor", rules: Rules, boards: Sequence[Board], deadline: Deadline, threads: int
-) -> Array:
-    from ttt._runtime.tasks import results_from
+def _parts(rows: Array, size: int) -> list[Array]:
+    return [rows[start : start + size] for start in range(0, len(rows), size)]
 
-    # With a limit, the quick ones go first. Without, they go last, so the workers end together.
-    marks = [board.state.bit_count() for board in boards]
-    order = sorted(range(len(boards)), key=marks.__getitem__, reverse=deadline.is_set)
-    size = min(1 + len(boards) // _USUAL_TASKS, _LARGEST_TASK)
-    parts = [order[start : start + size] for start in range(0, len(order), size)]
-    packed = [(board.state, board.first, board.extra) for board in boards]
-    # A task cannot know how long it has waited, so it is told the time of day at which to stop.
-    end = time.time() + deadline.remaining()
-    tasks = [partial(_task, rules, [packed[row] for row in part], end, threads) for part in parts]
-    found = np.empty((len(boards), rules.move_count), np.float32)
-    for part, result in zip(parts, results_from(executor, tasks), strict=True):
-        found[part] = result.reshape(len(part), -1)
+
+def _task(rules: Rules, end: float, threads: int, states: States) -> Array:
+    storage, array = read_states(states, rules)
+    return _move_values(storage, array, Deadline(max(end - time.time(), 0)), threads)
+
+
+def _move_values(storage: Storage, states: Array, deadline: Deadline, threads: int | None) -> Array:
+    """Return a row for each state, and NaN for what the time did not allow."""
+    from ttt.proof import bulk  # 3×3 needs none of the search
+
+    rules = storage.rules
+    found = np.full((len(states), rules.move_count), np.nan, np.float32)
+    open_rows = np.arange(len(states))
+    if isinstance(storage, Grids) and has_prover(rules):
+        # The prover takes a whole array without any Python between two positions.
+        rows, moves = storage.observe(states)[1].nonzero()
+        cells, results = storage.play(states[rows], moves), np.full(len(rows), _OPEN, np.int8)
+        with suppress(TimeoutError):
+            bulk.label(rules, cells.ravel(), results, deadline.part(1 / 2), threads)
+        found[rows, moves] = np.where(results == _OPEN, np.nan, -results)
+        open_rows = np.unique(rows[results == _OPEN])
+    # This way takes turns among the moves, so that a hard one keeps no easy one waiting.
+    rest = bulk.move_values(storage.boards(states[open_rows]), deadline, threads)
+    found[open_rows] = np.fmax(found[open_rows], np.reshape(rest, (-1, rules.move_count)))
     return found
-
-
-def _task(rules: Rules, packed: list[_Position], end: float, threads: int) -> Array:
-    from ttt.proof.bulk import move_values
-
-    boards = [new_board(state, rules, first, extra) for state, first, extra in packed]
-    return np.array(move_values(boards, Deadline(max(end - time.time(), 0)), threads), np.float32)
 
 
 def _value_on_3x3(board: Board) -> int:

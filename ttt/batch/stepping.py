@@ -199,11 +199,15 @@ class SelfPlay:
         return View(*(array if len(array) == n else array.repeat(n, axis=0) for array in arrays))
 
     def __getstate__(self) -> dict[str, object]:
+        def as_list(states: Array) -> object:  # a pickled array would need the same NumPy
+            portable = self._storage.portable(states)
+            return portable if isinstance(portable, list) else portable.tolist()
+
         return {
             "forfeit": self._forfeit,
-            "states": self._storage.portable(self._states),
+            "states": as_list(self._states),
             "rules": self._storage.rules,
-            "starts": self._starts and self._storage.portable(self._starts.state),
+            "starts": self._starts and as_list(self._starts.state),
         }
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
@@ -222,7 +226,8 @@ def playable_rules(rules: object) -> Rules:
 
 def replace_games(arrays: View | Step, games: Array, new: Sequence[ArrayLike]) -> None:
     """Overwrite the observation, mask and state of some games."""
-    arrays.observation[games], arrays.action_mask[games], arrays.state[games] = new[:3]
+    if len(games):
+        arrays.observation[games], arrays.action_mask[games], arrays.state[games] = new[:3]
 
 
 def as_actions(actions: ArrayLike, n: int) -> Array:

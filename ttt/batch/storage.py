@@ -91,9 +91,9 @@ class Storage:
         """Undo `states`, given which of the games O began. The states must be reachable."""
         return list(states.flat)
 
-    def portable(self, states: Array) -> list[Any]:
+    def portable(self, states: Array) -> Array | list[Board]:
         """Return what `read_states` reads back on either backend."""
-        return states.tolist() if self.exports_as_it_is else self.boards(states)
+        return states if self.exports_as_it_is else self.boards(states)
 
     def empty_boards(self, n: int) -> Array:
         return self.states([Board(self.rules)]).repeat(n, axis=0)

@@ -114,9 +114,10 @@ class TicTacToeVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     ) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
         if not self._has_reset:
             raise ResetNeeded("call reset() first")
-        if self.autoreset_mode is AutoresetMode.DISABLED and self._ended.any():
+        mode = self.autoreset_mode
+        if mode is AutoresetMode.DISABLED and self._ended.any():
             raise ResetNeeded(f"game {self._ended.argmax()} has ended: reset it, with a reset_mask")
-        same_step, playing = self.autoreset_mode is AutoresetMode.SAME_STEP, ~self._ended
+        same_step, playing = mode is AutoresetMode.SAME_STEP, ~self._ended
         own, illegal = self._move(as_actions(actions, self.num_envs))
         waiting = playing & ~own.done
 
@@ -129,7 +130,9 @@ class TicTacToeVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         replace_games(view, fresh[~asked[fresh]], _empty_game(self._rules)[0])
 
         steps, terminated = self._steps + playing, own.done | answer.done
-        truncated = playing & (steps >= (self._most_steps or np.inf))
+        truncated = np.zeros(self.num_envs, np.bool_)
+        if self._most_steps:
+            truncated = playing & (steps >= self._most_steps)
         ended = terminated | truncated
         last = self._last_view(endings := ended.nonzero()[0], own, answer, illegal)
         if same_step:
@@ -182,7 +185,8 @@ class TicTacToeVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             for move, board, game in zip(moves.tolist(), boards, games, strict=True):
                 legal_in_game(move, board, game)
             raise
-        step.reward[~asked], step.done[~asked] = 0, False
+        np.multiply(step.reward, asked, out=step.reward)
+        np.logical_and(step.done, asked, out=step.done)
         return step
 
     def _start(self, games: Array, board: Board, opponent_is_next: bool | None = None) -> View:
@@ -200,10 +204,11 @@ class TicTacToeVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     def _last_view(self, games: Array, own: Step, answer: Step, illegal: Array) -> View:
         """Return how these games ended, with the learner's marks first."""
         states, by_learner = answer.final_state.take(games, 0), own.done[games].nonzero()[0]
-        states[by_learner] = own.final_state.take(games[by_learner], 0)
+        learners = games[by_learner]
+        states[by_learner] = own.final_state.take(learners, 0)
         planes, masks = storage_of(self._rules).observe(states)
         masks[by_learner] = 0  # after an illegal move the board itself is not finished
-        moved_last = by_learner[~illegal[games[by_learner]]]
+        moved_last = by_learner[~illegal[learners]]
         pairs = planes.view(np.int16)  # swapping their bytes is the quick way to swap planes
         pairs[moved_last] = pairs.take(moved_last, 0).byteswap()
         return View(planes, masks, states)
