@@ -4,7 +4,7 @@
 
 #include "prover/popcnt.h"
 
-/* Of the limits tried on openings of Qubic, from 128 to 4,096, this one proved them soonest. */
+/* A higher limit on states leaves the prover fewer nodes, but makes each of them slower. */
 enum { MAX_STATES = 1024, HASH_BITS = 12 };
 
 /* A position that some threats and their blocks lead to. */
