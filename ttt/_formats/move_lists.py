@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
+from ttt._formats.boards.marks import normalised
 from ttt._formats.moves import MoveLabels
 from ttt.board import require_unfinished, why_illegal
 from ttt.errors import IllegalMoveError
@@ -27,6 +28,7 @@ _NUMBERED = re.compile(r"1[.)]\s*(?![0-9]+\.(?![0-9]))[^\s,]")
 _RESULT = re.compile(r"\s(1-0|0-1|1/2-1/2|½-½|\*)\Z")
 _NAME = re.compile(r"[a-z][0-9]{1,2}")
 _NAMES = re.compile(rf"({_NAME.pattern}-?)+")
+_DASHED_NUMBERS = re.compile(r"[0-9]{1,3}(-[0-9]{1,3}){2,}")  # two may be a row and a column
 _ONE_DIGIT_EACH = re.compile(r"[0-9]( [0-9])*")
 
 
@@ -66,7 +68,7 @@ def split_moves(source: Any, rules: Rules, pair_brackets: str = "(") -> list[Wor
 
 def one_move(field: Any) -> Word:
     """Return the move in a field of a table."""
-    text = str(field).strip().lower()
+    text = normalised(str(field)).strip().lower()
     if number := _WHOLE_NUMBER.fullmatch(text):
         return number[1]
     if _BRACKETED.fullmatch(text):
@@ -121,6 +123,8 @@ def _run_together(word: str, words: list[str], rules: Rules) -> list[Word]:
         return list(move)
     if rules.gravity and move.isalpha() and ord(max(move)) - ord("a") < rules.cols:
         return list(move)
+    if _DASHED_NUMBERS.fullmatch(move):
+        return list(move.split("-"))
     return _NAME.findall(move) if _NAMES.fullmatch(move) else [move]
 
 

@@ -106,14 +106,13 @@ class _TableReader:
         if not table.sample:
             raise ValueError("there is no board or game in the file")
         try:
-            self.place = columns.find(table, reader)
+            self.place, sources = columns.find(table, reader), []
+            for fields in table.rows:
+                with suppress(ValueError):
+                    sources.append(self.place.source(self.place.evened(fields), reader))
+            reader.settle(sources)
         except ValueError as error:
             raise self._refusal(table.sample[0][0], error) from None
-        sources = []
-        for fields in table.rows:
-            with suppress(ValueError):
-                sources.append(self.place.source(self.place.evened(fields), reader))
-        reader.settle(sources)
         self._check_sample()
 
     def _check_sample(self) -> None:
@@ -139,7 +138,7 @@ class _TableReader:
         given = self._reader.options.rules
         if not (given.size or given.game or "/" in lines[0]):
             size = "{}x{}".format(*self._reader.size)
-            lines.append(f"the board was taken to be {size}: --game or --size names another")
+            lines.append(f"for a game that is not {size}, give --game (such as connect4) or --size")
         return ValueError("\n".join(lines))
 
     def read(self, records: Iterable[Record], is_trial: bool = False) -> Iterator[Row | BadRow]:

@@ -149,7 +149,7 @@ def _board_columns(table: Table, reader: Reader, width: int) -> list[int]:
     if len(boards) == 1:
         return boards
     boards = boards or [i for i in row if most(map(reader.is_board, table.filled(i)))]
-    stems = _stems(table.names)
+    stems = {stem: found for stem, found in _stems(table.names).items() if "move" not in stem}
     groups = [found for found in stems.values() if len(found) == cells]
     if boards:  # numbered columns beside a board are more often the values of its moves
         groups = [g for g in groups if all(reader.is_cell(f) for i in g for f in table.filled(i))]
@@ -170,14 +170,17 @@ def _board_columns(table: Table, reader: Reader, width: int) -> list[int]:
         row = [index for index in row if used[0] <= index <= used[-1]]
     if len(row) in (1, cells):
         return row
-    in_letters = groupby(row, lambda index: most(map(reader.is_letter, table.column(index))))
+    in_letters = groupby(
+        row, lambda index: most(map(reader.is_letter, table.filled(index) or [""]))
+    )
     runs = [run for is_it, group in in_letters if is_it and len(run := list(group)) >= cells]
     if len(runs) == 1 and len(runs[0]) == cells and any(map(table.filled, runs[0])):
         numbered = (found for found in stems.values() if set(runs[0]) <= set(found))
         return sorted(runs[0], key=next(numbered, runs[0]).index)
     raise ValueError(
         "no name says where the board is: give --columns NAME for one column that holds it, "
-        f"--columns FIRST-LAST for the {cells} that hold its cells, or --moves if these are games"
+        f"--columns FIRST-LAST for the {cells} that hold its cells, "
+        "--marks if its signs are unusual, or --moves if these are games"
     )
 
 
@@ -213,8 +216,11 @@ def _move_columns(table: Table, reader: Reader, width: int) -> list[int]:
         )
     found = found or row
     # A column named moves may just as well say how many there were.
-    if len(found) == 1 < width and not any(map(reader.is_board, table.filled(found[0]))):
-        raise ValueError(f"no row has several moves in {_span(table, found)}: give --columns")
+    are_single = all(
+        re.fullmatch(r"(?i) *[a-z]?[0-9]{1,2}(\.0)? *", str(f)) for f in table.filled(found[0])
+    )
+    if len(found) == 1 < width and are_single:
+        raise ValueError(f"{_span(table, found)} may hold counts or single moves: give --columns")
     starts = [re.match(r'[\s"]*([0-9]{1,9})([.)]?)[\s,;|"]', str(row[0])) for row in table.rows]
     is_numbered = width == 1 and _counts_up([int(start[1]) if start else -1 for start in starts])
     if is_numbered and starts[0] and len(starts) > (1 if starts[0][2] else 3):

@@ -73,9 +73,8 @@ def delimited_table(text: Text, reader: Reader) -> Table:
         and most(map(bool, map(_SCORED_GAME.fullmatch, body)))
     ):
         separator, names = " ", ["moves", "score"]  # as in the tests of Connect Four solvers
-    elif not (names[1:] or (options.columns and not names_the_data(names, reader))):  # noqa: SIM102
-        if options.moves or most("|" not in line[3:4] and reader.is_board(line) for line in body):
-            separator = ""
+    elif not names[1:] and (not options.columns or names_the_data(names, reader)):
+        separator = "" if options.moves or _are_whole_boards(body, separator, reader) else separator
 
     def records(source: Iterable[Line]) -> Iterator[Record]:
         below = dropwhile(lambda line: line[0] < start, source)
@@ -88,6 +87,16 @@ def delimited_table(text: Text, reader: Reader) -> Table:
     sample = [] if may_go_on else list(islice(records(top), SAMPLED_ROWS))
     kind = "ARFF" if arff else f"a table with {_SEPARATORS[separator]}" if separator else "a list"
     return Table(kind, names, sample, records(text.lines()), start - 1)
+
+
+def _are_whole_boards(lines: list[str], separator: str, reader: Reader) -> bool:
+    """Return whether the separator is only part of each board, as in ``[1, 2, 0, ...]``."""
+    # Alone on its line, `` X | O |   `` is one row of a diagram.
+    others = [
+        line for line in lines if (len(line), line[3::4]) == (11, "||") or not reader.is_board(line)
+    ]
+    has_labels = any(_holds_data(line.split(separator), reader) for line in others)
+    return 2 * len(others) <= len(lines) > 0 and not has_labels
 
 
 def _separator(lines: list[Line]) -> str:

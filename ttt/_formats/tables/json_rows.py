@@ -130,7 +130,8 @@ def _has_a_member_per_column(document: dict[str, Any], reader: Reader) -> bool:
     """That is how pandas saves a table by default."""
     names, columns = list(islice(document, _MOST_COLUMNS)), list(document.values())
     if _are(list, columns):
-        return len(set(map(len, columns))) == 1 and names_the_data(names, reader)
+        has_boards = any(reader.is_board(first) for column in columns for first in column[:1])
+        return len(set(map(len, columns))) == 1 and (has_boards or names_the_data(names, reader))
     if not _are(dict, columns) or any(column.keys() != columns[0].keys() for column in columns):
         return False
     inner = list(islice(columns[0], _MOST_COLUMNS))

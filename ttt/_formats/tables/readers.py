@@ -5,6 +5,7 @@ the file nor an option settles something, reading a row raises `UnsettledError`.
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain
@@ -75,7 +76,8 @@ class Reader:
         self.size = self.rules.rows, self.rules.cols
         self.findings: list[str] = []  # for the user, where the file is not the usual way
         self._fault = ""  # why the file's numbers cannot be read
-        self._shows_empty = self._keeps_zeros = self._is_numeric = False
+        self._keeps_zeros = self._is_numeric = False
+        self._usual_empty: Sign = None
         self._orders: dict[str, list[int]] = {}
 
     def grid(self, source: Any) -> Grid:
@@ -126,15 +128,31 @@ class Reader:
 
     def settle(self, sample: list[Any]) -> None:
         boards = [list(map(sign_of, chain(*self.grid(source)))) for source in sample]
-        self._shows_empty = bool(self.empty_signs(set(chain(*boards)) - {""}))
+        marked = [signs for signs in map(set, boards) if len(signs) > 1]
+        empties = Counter(chain.from_iterable(map(self.empty_signs, marked)))
+        self._usual_empty = max(empties, key=lambda sign: (empties[sign], sign != ""), default=None)
         self._keeps_zeros = any(str(source).startswith("0") for source in sample)
         numeric = [] if self.options.marks else list(filter(self._has_numbers, boards))
         # Among boards in letters, a row of numbers is just a bad row.
         self._is_numeric = 2 * len(numeric) > len(list(filter(None, boards)))
         self._fault = "" if self.options.marks else _why_numbers_are_unsettled(numeric)
+        listed = [pair for pair in zip(sample, boards, strict=True) if not _is_drawn(pair[0])]
         if self.rules.gravity:
-            pairs = zip(sample, boards, strict=True)
-            self._settle_order([pair for pair in pairs if not _is_drawn(pair[0])])
+            self._settle_order(listed)
+        elif self.rules.cell_count == 42 and not (self.options.rules.game or self.options.rules.k):
+            self._refuse_connect_four(listed)
+
+    def _refuse_connect_four(self, sample: list[tuple[Any, list[Sign]]]) -> None:
+        """With --size alone its positions would be read as another game, perhaps upside down."""
+        other = Reader(self.options._replace(rules=RulesOptions(gravity=True), rows_from=None))
+        other._settle_order(sample)
+        boards = [signs for _, signs in sample if len(signs) == 42]
+        marks = sum(not self.marks.is_empty(sign) for sign in chain(*boards))
+        if marks >= 8 and all(map(other._standing, boards)):
+            raise ValueError(
+                "the marks are stacked as in Connect Four: give --game connect4, "
+                "or --k if this really is a game without gravity"
+            )
 
     def _settle_order(self, sample: list[tuple[Any, list[Sign]]]) -> None:
         """Keep the orders of the cells under which the most boards have no floating mark."""
@@ -188,12 +206,16 @@ class Reader:
         signs = list(map(sign_of, chain(*grid)))
         if self._fault and self._has_numbers(signs):
             raise (UnsettledError if self._is_numeric else ValueError)(self._fault)
-        empties = sorted(map(str, self.empty_signs(set(signs))))
-        if empties[:1] == [""] and self._shows_empty and isinstance(source, list):
-            raise ValueError("a cell is blank, but this file has a sign for an empty cell")
+        empties = self.empty_signs(set(signs))
+        # Blanks are lost values, and a row of dashes is no board, unless the file uses that sign.
+        is_suspect = isinstance(source, list) and ("" in empties or empties == set(signs))
+        if is_suspect and empties and self._usual_empty is not None:
+            empties.add(self._usual_empty)
         if len(empties) > 1:
-            both = " and ".join(map(short_repr, empties[:2]))
-            raise ValueError(f"{both} are both signs for an empty cell: give --marks EMPTY,X,O")
+            both = " and ".join(map(short_repr, sorted(map(str, empties))[:2]))
+            raise ValueError(
+                f"{both} cannot both show an empty cell: mend the row, or give --marks"
+            )
         if grid and not _tells_its_size(source):
             if not has_size(grid, self.size):
                 raise ValueError(f"the board is {len(grid)}x{len(grid[0])}: give --game or --size")
@@ -310,6 +332,8 @@ class GameReader(Reader):
     def read(self, source: Any, **settings: Any) -> Found:
         options = self._with_settings(settings) if settings else self.options
         moves = split_moves(source, self.rules, self._pair_brackets)
+        if isinstance(source, list) and source and not moves:
+            raise ValueError("the row has no moves")
         has_numbers = self._fault and any(word and not word[0].isalpha() for word in moves)
         if has_numbers and all(map(self.is_cell, moves)):
             raise UnsettledError(self._fault)
