@@ -36,6 +36,7 @@ _FAST_PATHS: dict[str, dict[FastPath, Callable[[Rules], bool]]] = {
         "connect4": lambda rules: rules.gravity and _columns_fit(rules),
         "engine": _columns_fit,
     },
+    "ttt.variants.cube.Cube": {"prover": lambda _: True},
     "ttt.variants.ultimate.Ultimate": {
         "ultimate": lambda _: True,
         "most-boards": attrgetter("most_boards"),
