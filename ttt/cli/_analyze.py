@@ -4,11 +4,11 @@ import os
 import re
 import sys
 from argparse import ArgumentTypeError, Namespace
+from collections.abc import Callable
 from contextlib import closing, suppress
-from functools import cache, lru_cache, partial
-from typing import Any
+from functools import cache, partial
+from typing import Any, NamedTuple
 
-from ttt._formats.moves import MoveLabels
 from ttt._runtime.checks import short_repr
 from ttt._runtime.control import Deadline, as_step, checkpoint
 from ttt._runtime.tasks import cores, results_of
@@ -139,24 +139,32 @@ def _given_board(arguments: Namespace) -> Board:
         raise
 
 
+class _Result(NamedTuple):
+    """What serves every row that has the same board. Either part may be empty."""
+
+    body: str
+    fault: str
+
+
 class _FileAnalysis:
     """Answers the rows of a file in order. With several threads, it searches a batch at a time."""
 
     def __init__(self, arguments: Namespace, writer: TextRows) -> None:
         self._arguments, self._writer = arguments, writer
-        self._is_text = not (arguments.json or arguments.csv)
         self._is_on_terminal = sys.stdout.isatty()
         self._batch: list[Row | BadRow] = []
+        self._results: dict[Board, _Result] = {}
         self._done = self._status = 0
-        self._search_arguments = arguments  # what one search may use
-        self._body = lru_cache(_CACHED_BOARDS)(self._uncached_body)
         self._warn_once = cache(warn_of_time)
 
     def run(self) -> int:
         take = self._write if self._arguments.threads == 1 else self._add_to_batch
+        is_text = not (self._arguments.json or self._arguments.csv)
         with progress("rows"):
             try:
                 for row in file_rows(self._arguments, self._catch_up):
+                    if is_text and isinstance(row, Row) and row.format and row.game:
+                        row = row._replace(board=row.format.as_drawn(row.game, row.labels).board)
                     take(row)
             except ValueError:  # the rest of the file is refused
                 self._catch_up()
@@ -174,71 +182,66 @@ class _FileAnalysis:
     def _catch_up(self) -> None:
         """Answer every row that has been read."""
         rows, self._batch = self._batch, []
-        questions = [self._question(row) if isinstance(row, Row) else None for row in rows]
-        searches = dict.fromkeys(
-            each for each in questions if each and _frees_the_gil(each[0].rules)
-        )
+        searches = {
+            row.board: row
+            for row in rows
+            if isinstance(row, Row)
+            and row.board not in self._results
+            and _frees_the_gil(row.board.rules)
+        }
         memory = self._arguments.memory or _DEFAULT_MEMORY
         threads = min(self._arguments.threads, cores(), len(searches), memory // LEAST_MEMORY)
-        if threads < 2:
-            searches, self._search_arguments = {}, self._arguments
-        else:
-            share = {"threads": 1, "memory": memory // threads}
-            self._search_arguments = Namespace(**vars(self._arguments) | share)
-
-        # The threads fill the cache of bodies, in the order in which the rows need them.
-        tasks = [partial(self._body, *question) for question in searches]
-        with closing(results_of(tasks, threads)) as finished:
-            for row, question in zip(rows, questions, strict=True):
-                if question and question in searches:
-                    del searches[question]
-                    self._before_search(question[0])
-                    with as_step(self._done):
-                        next(finished)
+        tasks = []
+        if threads > 1:  # otherwise each search has all the threads to itself
+            share = Namespace(**vars(self._arguments) | {"threads": 1, "memory": memory // threads})
+            tasks = [partial(self._search, row, share) for row in searches.values()]
+        with closing(results_of(tasks, threads)) as results:
+            for row in rows:
+                if tasks and isinstance(row, Row) and searches.pop(row.board, None):
+                    self._wait_for(row.board, partial(next, results))
                 self._write(row)
         sys.stdout.flush()
-
-    def _question(self, row: Row) -> tuple[Board, MoveLabels]:
-        if self._is_text and row.format and row.game:
-            return row.format.as_drawn(row.game, row.labels).board, row.labels
-        return row.board, row.labels
 
     def _write(self, row: Row | BadRow) -> None:
         if not self._done % _ROWS_PER_CHECKPOINT:
             checkpoint(self._done)
             if not self._done:
                 sys.stdout.write(self._writer.heading())
-        if isinstance(row, BadRow):
-            fault = row.cause
-        else:
-            if row.board.rules is not STANDARD:
-                self._before_search(row.board)
-            body, fault = self._body(*self._question(row))
+        if isinstance(row, Row):
+            body, fault = self._results.get(row.board) or self._wait_for(
+                row.board, partial(self._search, row, self._arguments)
+            )
             if self._is_on_terminal:
                 status_line.clear()
             if body:
                 sys.stdout.write(self._writer.row(row.line, body, row.kept))
+        else:
+            fault = row.cause
         if fault:
             complain(f"line {row.line}: {fault}")
             self._status = 1
         self._done += 1
 
-    def _before_search(self, board: Board) -> None:
+    def _wait_for(self, board: Board, search: Callable[[], _Result]) -> _Result:
+        """Return a search's result, and remember it for later rows."""
+        if len(self._results) == _CACHED_BOARDS:
+            self._results.clear()
+        if board.rules is STANDARD:
+            return self._results.setdefault(board, search())
         sys.stdout.flush()  # the search may be long
         if self._arguments.time_limit is None and may_take_long(board):
             self._warn_once("board", _time_limit(board.rules, self._arguments))
+        with as_step(self._done):
+            return self._results.setdefault(board, search())
 
-    def _uncached_body(self, board: Board, labels: MoveLabels) -> tuple[str, str]:
-        """Return the text of the answer and what is wrong with it. Either may be empty."""
-        arguments = self._search_arguments
+    def _search(self, row: Row, arguments: Namespace) -> _Result:
         try:
-            with as_step(self._done):
-                answer = _answer(board, arguments)
+            answer = _answer(row.board, arguments)
         except InvalidRulesError:
             raise
         except (ValueError, TimeoutError) as error:
-            return "", str(error)
-        return self._writer.body(answer, labels), _missing_proof(answer, arguments)
+            return _Result("", str(error))
+        return _Result(self._writer.body(answer, row.labels), _missing_proof(answer, arguments))
 
 
 def _frees_the_gil(rules: Rules) -> bool:

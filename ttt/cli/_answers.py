@@ -172,9 +172,11 @@ def _describe(outcome: Outcome) -> str:
 
 
 def _value_sentences(answer: Answer, labels: MoveLabels) -> list[str]:
+    if answer.values is None:
+        return []
     sentences = []
     for value, name in _VALUE_NAMES.items():
-        if moves := [move for move, its in (answer.values or {}).items() if its == value]:
+        if moves := [move for move, its in answer.values.items() if its == value]:
             sentences.append(f"{name}: {_names(moves, answer.board, labels)}")
     return sentences
 
