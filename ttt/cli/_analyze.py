@@ -31,10 +31,10 @@ from ttt.proof import best_line, prove, values
 from ttt.rules import STANDARD, Rules
 from ttt.solver import analyze, is_quick_to_solve, may_take_long, solution_from, solve
 from ttt.solver.choice import LEAST_MEMORY, in_c
+from ttt.solver.search import DEFAULT_MEMORY
 
 _SECONDS, _SECONDS_FOR_GOMOKU, _FOREVER = 60, 10, 1e9
 _SHARE_FOR_PROOF = 0.9  # of the time limit, where an estimate may follow
-_DEFAULT_MEMORY = 256 << 20
 _CACHED_BOARDS = 1 << 14  # more than the 3×3 positions, whoever began
 _ROWS_PER_BATCH, _ROWS_PER_CHECKPOINT = 4096, 64
 
@@ -189,7 +189,7 @@ class _FileAnalysis:
             and row.board not in self._results
             and _frees_the_gil(row.board.rules)
         }
-        memory = self._arguments.memory or _DEFAULT_MEMORY
+        memory = self._arguments.memory or DEFAULT_MEMORY
         threads = min(self._arguments.threads, cores(), len(searches), memory // LEAST_MEMORY)
         tasks = []
         if threads > 1:  # otherwise each search has all the threads to itself
@@ -197,7 +197,8 @@ class _FileAnalysis:
             tasks = [partial(self._search, row, share) for row in searches.values()]
         with closing(results_of(tasks, threads)) as results:
             for row in rows:
-                if tasks and isinstance(row, Row) and searches.pop(row.board, None):
+                if tasks and isinstance(row, Row) and row.board in searches:
+                    del searches[row.board]
                     self._wait_for(row.board, partial(next, results))
                 self._write(row)
         sys.stdout.flush()
