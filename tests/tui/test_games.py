@@ -1,10 +1,22 @@
 """Each kind of game in the view: its names, its drawing, the menu, reviews and records."""
 
 import re
+from random import Random
 from string import ascii_lowercase
 
 import pytest
-from views import ALL_KEYS, curses, drawn, new_game, new_view, place_of, press, settle, words
+from views import (
+    ALL_KEYS,
+    curses,
+    drawn,
+    new_game,
+    new_view,
+    new_window,
+    place_of,
+    press,
+    settle,
+    words,
+)
 
 from ttt import InvalidRulesError, Player, Rules, Tally, variants
 from ttt.variants import Cube, Misere
@@ -198,7 +210,7 @@ def test_moves_that_are_tried_in_a_review_never_reach_the_game():
     assert "win in 3" in drawn(view)
     press(view, "a856")
     assert "Trying other moves after move 4: X wins!" in drawn(view)
-    press(view, "uuu")
+    press(view, "uuuuut")
     assert "Move 4 of 6" in drawn(view)
     press(view, "t\n\x1b\x1b")
     assert "Your move" in drawn(view)
@@ -234,3 +246,29 @@ def test_a_record_is_picked_from_and_stepped_through_and_its_names_stay_text():
     press(view, "\x1b8urg")
     assert r"> 100. Ada\x1b[2J - 名" in drawn(view)
     assert (games[-1].moves, games[-1].tags["result"]) == ((4, 1, 0), "O")
+
+
+class Odd(Rules):
+    """Layers, blocks and gravity at once, and a game that can end with cells to spare."""
+
+    layers, block_size = 2, 2
+
+    def legal_moves(self, board):
+        return [move for move in super().legal_moves(board) if (move + board.turn) % 3]
+
+
+@pytest.mark.parametrize(
+    "rules", [Rules(), Odd(4, 5, 3), Odd(4, 11, 3, gravity=True), Cube(3), "ultimate"], ids=str
+)
+def test_no_keys_or_clicks_in_any_window_break_the_view(rules):
+    random = Random(str(rules))
+    keys = [*"0123456789abchjklnrtuvyBD?\n\n\n\x1b", "KEY_END", "KEY_UP"]
+    view = new_view(rules, agents={"o": "random"}, think=0.001, bindings=ALL_KEYS)
+    for _ in range(40):
+        height, width = random.choice([1, 3, 5, 10, 24]), random.choice([1, 4, 13, 37, 80])
+        view.window = new_window(height, width)
+        press(view, random.choices(keys, k=4))
+        view.handle_click(random.randrange(height), random.randrange(width))
+        assert len(drawn(view).splitlines()) == height
+    view.close()
+    assert not view.thinking

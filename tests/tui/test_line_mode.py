@@ -11,8 +11,6 @@ from processes import environment
 from ttt import Board, Rules, agents
 from ttt.cli import main
 
-pytestmark = pytest.mark.once
-
 
 def answers(output):
     return re.findall(r"^AI -> (\d+)$", output, re.MULTILINE)

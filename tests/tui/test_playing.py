@@ -330,5 +330,6 @@ def test_a_record_is_opened_with_its_rows_from_the_bottom_and_never_written(tmp_
         terminal.send("A1\r")
         terminal.sees("Trying other moves", " 1 [X]")
         terminal.send("q")
-        assert terminal.exit_code(b"ttt: reading SGF under Rules(15, 15, 5)\n") == 0
+        rules = b"ttt: using the rules of a 15x15 board, where 5 or more in a row win\n"
+        assert terminal.exit_code(errors=rules) == 0
     assert (record.read_text(), list(tmp_path.iterdir())) == (before, [record])

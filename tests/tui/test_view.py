@@ -18,7 +18,6 @@ from views import (
     settle,
     text_of,
     until,
-    words,
 )
 
 import ttt.tui
@@ -443,7 +442,8 @@ def test_the_footer_and_the_help_show_the_hosts_bindings():
     assert footer == "arrows 0-8 Enter mark  z undo  r review  ? help  x quit"
     press(view, "72Z?")
     assert view.game.moves == (7, 4)
-    assert "z Z take back a turn r review the game ? show or hide the help x quit" in words(view)
+    entries = " ".join(row[50:] for row in drawn(view).splitlines()[3:22]).split()
+    assert " ".join(entries) == "z Z take back a turn r review the game ? show the keys x quit"
     assert not any(map(view.handle_key, "uax"))
 
 

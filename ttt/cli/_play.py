@@ -6,7 +6,6 @@ from contextlib import nullcontext
 from typing import Any
 
 from ttt._formats.notation import is_built_in
-from ttt._formats.records import open_records
 from ttt._hosting.loader import is_bot
 from ttt._runtime.checks import short_repr
 from ttt._runtime.control import Deadline, checkpoint
@@ -186,6 +185,9 @@ def _check_opponent(name: str, rules: Rules) -> None:
 
 def _read_record(arguments: Namespace) -> tuple[list[RecordedGame], str]:
     """Return the games of ``--open``, and where their format has row 1."""
+    from ttt._formats.records import open_records  # so that a game starts sooner
+    from ttt._formats.tables import rules_in_words
+
     for option in ("save", "board", "first", "opponent"):
         if getattr(arguments, option) is not None:
             arguments.parser.error(f"--open shows a file as it is, so it takes no --{option}")
@@ -208,7 +210,7 @@ def _read_record(arguments: Namespace) -> tuple[list[RecordedGame], str]:
     if not games:
         raise ValueError(f"{arguments.open} holds no game that can be shown")
     for rules in dict.fromkeys(game.start.rules for game in games):
-        complain(f"reading {kind.name} under {rules}")
+        complain(f"using the rules {rules_in_words(rules)}")
     return games, kind.rows_from
 
 

@@ -195,14 +195,6 @@ class Replay:
                 self.variation.pop()
         return self.variation
 
-    def take_back(self) -> None:
-        """Take back a move of the variation, and end it once it has none left."""
-        variation = self.branch()
-        if len(variation.moves) > self.step + 1:
-            variation.pop()
-        else:
-            self.variation = None
-
     def comment(self, step: int, labels: MoveLabels) -> list[str]:
         """Return sentences on the move that led to a step, the most important first."""
         from ttt.auditing.reviews import comment

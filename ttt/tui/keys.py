@@ -22,16 +22,16 @@ class Action(NamedTuple):
 
 
 ACTIONS = {
-    "mark": Action("", "mark", "mark the cell"),
-    "try": Action("t", "try a move", "try a move in a review"),
-    "games": Action("g", "games", "list the record's games"),
+    "mark": Action("", "mark", "the same as Enter"),
+    "try": Action("t", "try moves", "try other moves"),
+    "games": Action("g", "games", "list the games"),
     "new": Action("n", "new game", "choose a new game"),
     "undo": Action("u", "undo", "take back a turn", "Take back a turn?"),
     "restart": Action("r", "restart", "restart", "Restart the game?"),
-    "hints": Action("a", "hints", "show or hide hints"),
+    "hints": Action("a", "hints", "show hints"),
     "review": Action("v", "review", "review the game"),
-    "opponent": Action("o", "opponent", "change the opponent", "Change the opponent?"),
-    "help": Action("?", "help", "show or hide the help"),
+    "opponent": Action("o", "opponent", "change opponent", "Change the opponent?"),
+    "help": Action("?", "help", "show the keys"),
     "quit": Action("q", "quit", "quit", "Quit?"),
 }
 USUAL_BINDINGS = {name: action.key for name, action in ACTIONS.items()}

@@ -160,6 +160,7 @@ class LineMode:
             yield f"{menu.title}:"
             for number, choice in enumerate(menu.choices, 1):
                 yield f"{number:3}  {choice.name}: {choice.explanation}"
+            yield "Type a number, or n to close the menu."
             return
         while match.agent_is_due:
             if match.advance(_WAIT_SECONDS):
@@ -199,7 +200,7 @@ class LineMode:
         yield f"{'< >':8}step through the game"
         for name, action in _COMMANDS.items():
             if name != "games" or match.record:
-                yield f"{action.key:8}{action.description.replace('show or hide', 'show')}"
+                yield f"{action.key:8}{action.description}"
 
     def _hints(self) -> Iterator[str]:
         match = self._match

@@ -116,7 +116,7 @@ class Match:
         self._game = _checked_game(Game() if game is None else game, keys)
         self._results: Counter[Player | None] = Counter()  # of the games before this one
         self._earlier_games: deque[_EarlierGame] = deque(maxlen=_MOST_EARLIER_GAMES)
-        self._awaits_first_move = False  # since a restart, which may have been a slip
+        self._unchosen_moves: int | None = None  # see `_awaits_first_move`
         self._announced_end = self.board
         self._question: _Question | None = None
         self._place_in_record = 0
@@ -134,9 +134,9 @@ class Match:
         self.set_agents(agents)
         self.save = save
         self._write_save()
-        if len(self.record) == 1:
+        if self.record:
             self._show_recorded(0)
-        elif self.record:
+        if len(self.record) > 1:
             self.perform("games")
 
     # The game and its players
@@ -166,7 +166,7 @@ class Match:
         if _checked_game(game, self._numbering) != self._game:
             self._results, self._announced_end = self.score(), game.board
         self._earlier_games.clear()
-        self._awaits_first_move = False
+        self._unchosen_moves = None
         self._switch_to(game)
         if self._has_default_opponent:
             self._seat(_against(default_opponent(self.rules), self._side))
@@ -276,11 +276,10 @@ class Match:
             self._question = None
 
     def _push(self, move: int) -> None:
-        game, mover = self._game, self.board.turn
+        game = self._game
+        is_agents_opening = not game.moves and self.board.turn in self._opponents
+        self._unchosen_moves = 1 if is_agents_opening and self._awaits_first_move else None
         game.push(move)
-        # An agent's opening move comes by itself, so it does not show that a restart was meant.
-        if mover not in self._opponents or mover.other in self._opponents:
-            self._awaits_first_move = False
         if game.board.is_over and "result" in game.tags:
             game.tags["result"] = str(game.board.winner or "draw")
         self._announced_end = game.start
@@ -295,6 +294,14 @@ class Match:
         self._announced_end = board
         if self._on_end and board.is_over and board != announced:
             self._on_end(self._game)
+
+    @property
+    def _awaits_first_move(self) -> bool:
+        """Whether the game has just been restarted, which may have been a slip.
+
+        An agent's opening move comes by itself, so it does not show that the restart was meant.
+        """
+        return self._unchosen_moves is not None and len(self._game.moves) <= self._unchosen_moves
 
     def _write_save(self, even_if_unchanged: bool = False) -> None:
         if not self.save or self._awaits_first_move:
@@ -333,8 +340,10 @@ class Match:
 
     def _undo(self) -> str | None:
         """Take back a person's last move and the answer to it, or else the last restart."""
-        if self.replay and self.replay.variation:
-            self.replay.take_back()
+        if self.replay and (variation := self.replay.variation):
+            if len(variation.moves) == self.replay.step:
+                raise Refusal("You have tried no move that could be taken back.")
+            variation.pop()
             return None
         game = self._game
         movers = [board.turn for board in game.boards[:-1]]
@@ -368,7 +377,7 @@ class Match:
             earlier = _EarlierGame(game, game.copy(), self._opponents, self._results)
             self._earlier_games.append(earlier)
         self._results = self.score()
-        self._awaits_first_move = True
+        self._unchosen_moves = 0
 
     def _bring_back(self, earlier: _EarlierGame) -> None:
         game = earlier.game
@@ -379,7 +388,7 @@ class Match:
         self._switch_to(game)
         self._use(earlier.opponents)
         self._results, self._announced_end = earlier.results, game.board
-        self._awaits_first_move = False
+        self._unchosen_moves = None
         self._write_save()
 
     def _change_opponent(self) -> str:
@@ -422,10 +431,10 @@ class Match:
         self.menu = record_menu(self.record, self._place_in_record, self._show_recorded)
 
     def _show_recorded(self, place: int) -> None:
-        self._set_aside()
+        self._earlier_games.clear()
         self._switch_to(self.record[place].replayed())
         self.set_agents({})
-        self._place_in_record, self._awaits_first_move = place, False
+        self._place_in_record, self._unchosen_moves = place, None
         self._results, self._announced_end = Counter(), self.board
         self.replay = Replay(self._game)
 

@@ -113,16 +113,18 @@ def record_menu(record: Sequence[RecordedGame], selected: int, show: Callable[[i
     choices = []
     for number, game in enumerate(record):
         x, o = (player_name(game, side) or str(side) for side in Player)
-        facts = [_result(game), f"{len(game.moves)} moves", _tag(game.tags, "date")]
+        result = f"{game.end.winner} won" if game.end.winner else "drawn"
+        if not game.end.is_over:
+            result = recorded_result(game.tags) or "not finished"
+        facts = [result, f"{len(game.moves)} moves", _tag(game.tags, "date")]
         choices.append(Choice(f"{number + 1}. {x} - {o}", ", ".join(filter(None, facts)), number))
     return Menu(f"Choose one of the record's {len(record):,} games", choices, show, selected)
 
 
-def _result(game: RecordedGame) -> str:
-    if game.end.is_over:
-        return f"{game.end.winner} won" if game.end.winner else "drawn"
+def recorded_result(tags: Mapping[str, Any]) -> str:
+    """Return how a record says that a game ended, as when a player resigned."""
     results = {"X": "recorded as X's win", "O": "recorded as O's win", "draw": "recorded as drawn"}
-    return results.get(_tag(game.tags, "result"), "not finished")
+    return results.get(_tag(tags, "result"), "")
 
 
 def player_name(game: Game | RecordedGame, side: Player) -> str:

@@ -14,18 +14,9 @@ from ttt.agents import Agent, Evaluation
 from ttt.board import Board, last_cell_of
 from ttt.game import Game
 from ttt.player import Player
-from ttt.tui._board import BoardPainter, Position, cell_for
-from ttt.tui._canvas import DEFAULT_COLORS, Canvas, ColorPair, longest_within
-from ttt.tui._drawing import (
-    Footer,
-    Status,
-    menu_rows,
-    paint_help,
-    paint_menu,
-    paint_panel,
-    paint_status,
-)
-from ttt.tui._layout import Box, Layout, arrange, cell_at, place_of
+from ttt.tui import _drawing
+from ttt.tui._board import BoardPainter, Layout, Position, arrange, cell_at, cell_for, place_of
+from ttt.tui._drawing import DEFAULT_COLORS, Box, Canvas, ColorPair, Status, longest_within
 from ttt.tui.analysis import Analysis, Hint, Replay
 from ttt.tui.files import SaveFile
 from ttt.tui.keys import (
@@ -35,7 +26,6 @@ from ttt.tui.keys import (
     is_column_letter,
     merged_bindings,
     require_action,
-    typed_range,
     with_digit,
 )
 from ttt.tui.match import (
@@ -243,18 +233,19 @@ class GameView:
         """Paint the window and call its ``noutrefresh``."""
         self._catch_up()
         canvas, match = Canvas(self.window, self._first_pair, self._colors), self._match
-        layout = None
+        bindings, panel = self._usable_bindings(), None
         if match.menu:
-            paint_menu(canvas, match.menu, self._footer())
+            _drawing.paint_menu(canvas, match.menu)
         else:
             position = self._position()
             layout = self._layout(position)
             BoardPainter(canvas, layout, position).paint()
-            if layout.panel:
-                paint_panel(canvas, layout.panel, match, self._tip())
-            paint_status(canvas, layout.status, self._status(layout, position), self._footer())
+            if panel := layout.panel:
+                _drawing.paint_panel(canvas, panel, match, bindings)
+            footer = [] if self._question else _drawing.footer_for(match, bindings, self._box.width)
+            _drawing.paint_status(canvas, layout.status, self._status(layout, position), footer)
         if self._shows_help:
-            paint_help(canvas, layout and layout.panel, self._help())
+            _drawing.paint_help(canvas, panel, match, bindings)
         self.window.noutrefresh()
 
     def handle_key(self, key: int | str) -> bool:
@@ -267,8 +258,9 @@ class GameView:
             key = chr(code) if 0 <= code < 128 else _CODES.get(code, "")
         if len(key) != 1 and key not in _SYNONYMS:
             return False
+        actions = {each: name for name, keys in self._usable_bindings().items() for each in keys}
         with self._showing_refusals():
-            return self._press(_SYNONYMS.get(key, key), self._action_for(key))
+            return self._press(_SYNONYMS.get(key, key), actions.get(key))
         return True
 
     def handle_click(self, y: int, x: int) -> bool:
@@ -281,7 +273,7 @@ class GameView:
             if self._shows_help or self._question:
                 self._clear()
             elif match.menu:
-                if (choice := menu_rows(match.menu, self._box).get(y)) is None:
+                if (choice := _drawing.menu_rows(match.menu, self._box).get(y)) is None:
                     return False
                 match.menu.selected = choice
                 match.choose()
@@ -321,15 +313,14 @@ class GameView:
             self._notice = str(refusal)
         self._catch_up()
 
-    def _action_for(self, key: str) -> str | None:
-        return next(
-            (name for name in self._available() if key in tuple(self._bindings[name])), None
-        )
-
-    def _available(self) -> list[str]:
-        """Return the actions that have a key, and a meaning now."""
+    def _usable_bindings(self) -> dict[str, str]:
+        """Return the keys of the actions that have a key, and a meaning now."""
         has_meaning = {"try": bool(self._match.replay), "games": len(self._match.record) > 1}
-        return [name for name in ACTIONS if self._bindings[name] and has_meaning.get(name, True)]
+        return {
+            name: keys
+            for name, keys in self._bindings.items()
+            if keys and has_meaning.get(name, True)
+        }
 
     def _press(self, key: str, action: str | None) -> bool:
         match, letter, self._letter = self._match, self._letter, None
@@ -352,9 +343,9 @@ class GameView:
             return False
         if match.menu and key == " ":
             self._perform("mark")
-        elif action and is_column and ACTIONS[action].question and not match.menu:
+        elif action and is_column and ACTIONS[action].question:
             self._clear()
-            self._question = action
+            self._question, match.menu = action, None
         elif action or key == "Enter":
             self._perform(action or "mark")
         elif key == "Escape":
@@ -618,57 +609,6 @@ class GameView:
             parts.append(f"({len(hints)} of {moves} proved{'...' if is_proving else ''})")
         return " ".join(parts)
 
-    def _tip(self) -> str:
-        if keys := self._bindings["new"]:
-            return f"Press {_key_name(keys[0])} to choose another game or opponent."
-        return ""
-
-    def _footer(self) -> Footer:
-        match, replay = self._match, self._match.replay
-        marking = " ".join(["Enter", *map(_key_name, self._bindings["mark"])])
-        moving = f"arrows {typed_range(match.labels, match.rules)} {marking} mark"
-        # The actions of each list are in order of rank, and the first entry comes after two.
-        if self._question:
-            return []
-        if match.menu:
-            return [(1, "arrows move"), (0, "Enter chooses"), (0, "Esc goes back")]
-        if replay and replay.variation:
-            first, actions = moving, ["try", "undo", "hints", "help", "quit"]
-        elif replay:
-            first = "left right: moves  up down: mistakes"
-            actions = ["help", "review", "try", "games", "hints", "quit"]
-        elif match.board.is_over:
-            first = ""
-            actions = ["help", "new", "restart", "review", "quit", "games", "undo", "opponent"]
-        else:
-            first = moving
-            actions = ["help", "new", "quit", "undo", "restart", "hints", "opponent", "review"]
-        words = {"try" if replay.variation else "review": "back"} if replay else {}
-        footer = [(3, first)] if first else []
-        for name in self._available():
-            if name in actions:
-                key, word = _key_name(self._bindings[name][0]), words.get(name, ACTIONS[name].word)
-                footer.append((2 * actions.index(name), f"{key} {word}"))
-        return footer
-
-    def _help(self) -> list[tuple[str, str]]:
-        match, rules = self._match, self._match.rules
-        noun = "column" if rules.gravity else "cell"
-        if match.replay and not match.replay.variation:
-            entries = [("left right", "step by a move"), ("up down", "step by a mistake")]
-        else:
-            marking = " ".join(["Enter", *map(_key_name, self._bindings["mark"]), "click"])
-            taken = "".join(self._bindings.values())
-            moving = "arrows" if any(key in taken for key in "hjkl") else "arrows hjkl"
-            entries = [(moving, "move the cursor"), (marking, f"mark a {noun}")]
-        typing = f"mark that {noun}" if has_digit_keys(rules) else "pick, then Enter"
-        entries.append((typed_range(match.labels, rules), typing))
-        return entries + [
-            (" ".join(map(_key_name, self._bindings[name])), ACTIONS[name].description)
-            for name in self._available()
-            if name != "mark"
-        ]
-
 
 def _with_verdicts(position: Position, replay: Replay) -> Position:
     """Add the mistakes so far, and the moves that were better than the last one."""
@@ -686,10 +626,6 @@ def _with_verdicts(position: Position, replay: Replay) -> Position:
     return (
         position._replace(good_cells=better) if is_proved else position._replace(starred=better[0])
     )
-
-
-def _key_name(key: str) -> str:
-    return {" ": "Space", "\t": "Tab", "\x1b": "Esc"}.get(key, escaped(key))
 
 
 def _checked_colors(colors: Mapping[str, int]) -> dict[str, int]:
