@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ttt._runtime.checks import at_least
 from ttt._runtime.control import Deadline
+from ttt._runtime.tasks import cores, results_from
 from ttt.batch._lookups import index
 from ttt.batch.arrays import Array, States
 from ttt.batch.storage import PACKED, Grids, Storage, position_table, read_states
@@ -24,7 +25,9 @@ if TYPE_CHECKING:
 
 # Positions differ greatly in work, so each worker should get many tasks.
 _USUAL_TASKS, _LARGEST_TASK = 32, 1024
-_LARGEST_PART = 1 << 14  # of the positions that are in memory with all their successors
+# Each part gets fresh tables, and easy positions are proved twice as fast while those are small.
+# Under a time limit only the positions of one part take turns, so it is larger.
+_PART_PER_THREAD, _TIMED_PART = 512, 1 << 14
 _OPEN = 2  # in place of a value
 
 
@@ -87,12 +90,11 @@ def values(
     order = np.argsort(-np.count_nonzero(storage.exported(array), axis=(1, 2)), kind="stable")
     found = np.full((len(array), storage.rules.move_count), np.nan, np.float32)
     if executor is None:
-        for rows in _parts(order, _LARGEST_PART):
+        size = _TIMED_PART if deadline.is_set else _PART_PER_THREAD * (threads or cores())
+        for rows in _parts(order, min(size, _TIMED_PART)):
             if deadline.remaining():
                 found[rows] = _move_values(storage, array[rows], deadline, threads)
     else:
-        from ttt._runtime.tasks import results_from
-
         parts = _parts(order, min(1 + len(order) // _USUAL_TASKS, _LARGEST_TASK))
         if not deadline.is_set:
             parts.reverse()  # with the quick ones last, the workers end together
