@@ -1,4 +1,4 @@
-"""A bot in a process of its own, against the clock."""
+"""Runs each of a command's bots in a process of its own, against the clock."""
 
 import os
 import pickle
@@ -135,6 +135,9 @@ class HostedBot(WrappedAgent):
         """Have it seed its global random numbers before the next question."""
         self._seed = self._unsent_seed = seed
 
+    def move(self, board: Board, uniform: float) -> int:
+        return super().move(board, uniform) if self.has_policy else self._move(board)
+
     def weights(self, board: Board) -> Weights:
         if not self.has_policy:
             return {self._move(board): 1}
@@ -201,7 +204,8 @@ class HostedBot(WrappedAgent):
             process = self._loaded()
             seed, self._unsent_seed = self._unsent_seed, None
             positions = [(board.state, board.extra) for board in boards]
-            process.send(Request(positions, seed, by_policy, watch_draws))
+            request = Request(positions, seed, by_policy, watch_draws)
+            process.send(tuple(request))  # a plain tuple is quicker to pickle
             for board in boards:
                 self.asked_about = board
                 response, has_drawn = process.receive(self._bot.seconds_allowed)

@@ -16,8 +16,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from ttt._hosting.loader import loaded, seed_globals
-from ttt.agents.protocol import Agent
-from ttt.agents.wrapper import DrawDetector, wrap
+from ttt.agents.wrapper import DrawDetector, WrappedAgent, wrap
 from ttt.board import Board, new_board
 from ttt.errors import InvalidRulesError
 
@@ -87,21 +86,22 @@ def serve() -> None:
         except ValueError as error:
             channel.send(str(error))
             return
-        channel.send(wrap(agent).has_policy)
+        wrapped = wrap(agent)
+        mover = wrap(partial(agent))  # gives a move for one board at a time, and nothing else
+        channel.send(wrapped.has_policy)
         with suppress(EOFError):
             while True:
-                _answer(agent, channel.receive(), start, channel)
+                request = Request(*channel.receive())
+                by_policy = request.by_policy and wrapped.has_policy
+                _answer(wrapped if by_policy else mover, request, start, channel)
 
 
-def _answer(agent: Agent, request: Request, start: Board, channel: _Channel) -> None:
+def _answer(agent: WrappedAgent, request: Request, start: Board, channel: _Channel) -> None:
     seed_globals(request.seed)
-    wrapped = wrap(agent)
-    if not (request.by_policy and wrapped.has_policy):
-        wrapped = wrap(partial(agent))  # a move for one board at a time, and nothing else
     detector = DrawDetector() if request.watch_draws else None
     try:
         boards = [new_board(s, start.rules, start.first, extra) for s, extra in request.positions]
-        for count, response in enumerate(wrapped.responses(boards), 1):
+        for count, response in enumerate(agent.responses(boards), 1):
             channel.send((response, detector and count == len(boards) and detector.has_drawn()))
     except InvalidRulesError as error:
         channel.send((error, False))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations, permutations
+from operator import mul
 from typing import NamedTuple, TypeAlias
 
 from ttt._runtime.checks import escaped
@@ -181,13 +182,12 @@ class _BradleyTerry:
 
         The model's own variance would ignore draws, and that one side or opening may be better.
         """
-        # What one more point for each player would do to this rating.
-        relative = [(place == self._places[name]) - 1 / self._size for place in range(self._size)]
-        effects = _solve(self._derivatives(self._strengths)[1], relative)
+        effects = self._effects[self._places[name]]
         # The granted games keep the margin wide when few games all end alike.
         variance = sum((one - other) ** 2 for one, other in combinations(effects, 2)) / 4
         if self.openings > 1:
-            variance += self._variance_between_openings(effects)
+            samples = [sum(map(mul, effects, surpluses)) for surpluses in self._surpluses]
+            variance += self.openings * _variance(samples)
             quantile = _student_quantile(self.openings - 1)
         else:
             for (x, o), (tally,) in self._games.items():
@@ -195,22 +195,32 @@ class _BradleyTerry:
             quantile = _NORMAL_975
         return quantile * math.sqrt(variance) * _ELO_PER_LOG_ODDS
 
-    def _variance_between_openings(self, effects: list[float]) -> float:
-        samples = [0.0] * self.openings
+    @cached_property
+    def _effects(self) -> _Matrix:
+        """For each rating, what one more point for each player would add to it."""
+        _, curvature = self._derivatives(self._strengths)
+        places = range(self._size)
+        from_the_mean = [[(i == j) - 1 / self._size for j in places] for i in places]
+        return _solve(curvature, from_the_mean)
+
+    @cached_property
+    def _surpluses(self) -> _Matrix:
+        """For each opening, how many more points each player took than its rating expects."""
+        surpluses = [[0.0] * self._size for _ in range(self.openings)]
         for (x, o), tallies in self._games.items():
             expected = _chance(self._strengths[x] - self._strengths[o])
-            for opening, tally in enumerate(tallies):
+            for by_player, tally in zip(surpluses, tallies, strict=True):
                 surplus = tally.x_wins + tally.draws / 2 - expected * sum(tally)
-                samples[opening] += (effects[x] - effects[o]) * surplus
-        mean = math.fsum(samples) / self.openings
-        return sum((sample - mean) ** 2 for sample in samples) * self.openings / (self.openings - 1)
+                by_player[x] += surplus
+                by_player[o] -= surplus
+        return surpluses
 
     def _likeliest_strengths(self) -> list[float]:
         """Newton's method, with steps of at most 1."""
         strengths = [0.0] * self._size
         for _ in range(_MOST_STEPS):
             slope, curvature = self._derivatives(strengths)
-            step = _solve(curvature, slope)
+            (step,) = _solve(curvature, [slope])
             longest = max(map(abs, step))
             strengths = [
                 old + gain / max(1, longest) for old, gain in zip(strengths, step, strict=True)
@@ -236,6 +246,11 @@ def _chance(lead: float) -> float:
     return 1 / (1 + math.exp(-lead))
 
 
+def _variance(samples: list[float]) -> float:
+    mean = math.fsum(samples) / len(samples)
+    return sum((sample - mean) ** 2 for sample in samples) / (len(samples) - 1)
+
+
 def _sum_of_squares(tally: Tally) -> float:
     """Return how far the points of the games lie from their mean, squared and summed."""
     x_wins, o_wins, draws = tally
@@ -250,15 +265,17 @@ def _student_quantile(freedom: int) -> float:
     return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
 
 
-def _solve(curvature: _Matrix, totals: list[float]) -> list[float]:
-    """Gauss-Jordan elimination. Only differences of strength count, so the last one is held at 0.
+def _solve(curvature: _Matrix, targets: _Matrix) -> _Matrix:
+    """Return the vector that the matrix takes to each of `targets`, by Gauss-Jordan elimination.
 
-    What is left of the matrix is positive definite, so no rows need swapping.
+    Only differences of strength count, so the last one is held at 0. What is left of the matrix is
+    positive definite, so no rows need swapping.
     """
-    rows = [[*row[:-1], total] for row, total in zip(curvature[:-1], totals[:-1], strict=True)]
+    rows = [[*row[:-1], *(target[i] for target in targets)] for i, row in enumerate(curvature[:-1])]
     for i, pivot in enumerate(rows):
         for row in rows:
             if row is not pivot:
                 factor = row[i] / pivot[i]
                 row[:] = [a - factor * b for a, b in zip(row, pivot, strict=True)]
-    return [*(row[-1] / row[i] for i, row in enumerate(rows)), 0.0]
+    columns = range(len(rows), len(rows) + len(targets))
+    return [[*(row[column] / row[i] for i, row in enumerate(rows)), 0.0] for column in columns]
