@@ -10,7 +10,7 @@ import pytest
 from plain_search import plain_solution, random_position
 
 from ttt import Board, InvalidCertificateError, Player, Rules, backends, certify, checker, verify
-from ttt.backends.python import _gaps
+from ttt.backends.python import _prover
 
 
 def change_one(pattern, replacement):
@@ -159,7 +159,7 @@ def test_every_lemma_that_is_admitted_is_true_of_every_position(is_draw):
 def test_the_result_of_an_unsound_prover_is_refused(tmp_path, monkeypatch):
     board = Board.parse("XO./.../...")
     assert plain_solution(board)[0] is Player.X
-    monkeypatch.setattr(_gaps, "_weight", lambda gap: 0.5 ** (gap.bit_count() + 1))
+    monkeypatch.setattr(_prover, "_weight", lambda gap: 0.5 ** (gap.bit_count() + 1))
     assert certify(board, tmp_path / "proof").winner is None
     with pytest.raises(InvalidCertificateError, match="weigh too much"):
         verify(tmp_path / "proof")

@@ -1,14 +1,34 @@
 """The general search and the general engine, on made-up games, against plain minimax."""
 
+import inspect
 import pickle
+import sys
+import tracemalloc
 from functools import cache
 from random import Random
 
+import plain_gravity
+import plain_search
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ttt import Board, Player, Rules, agents, analyze, best_move, prove, solve, values
-from ttt.proof import best_line
+from ttt import (
+    Board,
+    InvalidRulesError,
+    Outcome,
+    Player,
+    Rules,
+    agents,
+    analyze,
+    best_line,
+    best_move,
+    prove,
+    simulate,
+    solve,
+    values,
+)
+from ttt.variants import Cube, Misere
 
 
 class Drawn(Rules):
@@ -102,6 +122,7 @@ def outcomes_of(board):
     return {move: (winner, plies + 1) for move, (winner, plies, _) in results.items()}
 
 
+@pytest.mark.once
 @settings(max_examples=120)
 @given(made_up_rules, st.integers(0, 999))
 def test_every_call_agrees_with_minimax(rules, seed):
@@ -125,6 +146,7 @@ def test_every_call_agrees_with_minimax(rules, seed):
     assert found.move in best_moves
 
 
+@pytest.mark.once
 @settings(max_examples=100)
 @given(made_up_rules, st.integers(0, 999), st.sampled_from([1, 30]))
 def test_the_engine_never_misses_a_win_in_one_or_a_loss_in_two(rules, seed, budget):
@@ -138,3 +160,90 @@ def test_the_engine_never_misses_a_win_in_one_or_a_loss_in_two(rules, seed, budg
     assert rank(agents.engine(simulations=budget, seed=seed)(board)) == max(
         map(rank, board.legal_moves)
     )
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(
+    ("rules", "free_cells"),
+    [(Mirrored(5, 5, 4), 16), (Mirrored(4, 8, 4), 14), (Mirrored(5, 6, 4, gravity=True), 13)],
+    ids=str,
+)
+def test_its_rules_about_lines_agree_with_the_solvers_in_c(rules, free_cells):
+    plain, random = Rules(rules.rows, rules.cols, rules.k, gravity=rules.gravity), Random(1)
+    positions = plain_gravity if rules.gravity else plain_search
+    for known in filter(
+        None, (positions.random_position(plain, free_cells, random) for _ in range(25))
+    ):
+        board = Board.from_state(known.state, rules, first=known.first)
+        assert solve(board) == solve(known), known
+
+
+def test_known_results():
+    assert solve(Board(Misere())) == (None, 9, (4,))
+    assert solve(Board(Cube(3))) == (Player.X, 7, (13,))
+
+
+def test_an_outcome_knows_its_value_when_the_loser_moves_last():
+    outcomes = analyze(Board.parse("XX./OO./...", rules=Misere()))
+    assert (outcomes[2], outcomes[2].value) == (Outcome(Player.O, 1), -1)
+    assert repr(outcomes[2]) == "Outcome(winner=Player.O, plies=1)"
+    assert min(outcomes, key=outcomes.get) == 2
+
+
+class Corridor(Rules):
+    def lines(self):
+        return [(672, 674)]
+
+    def legal_moves(self, board):
+        return [board.state.bit_count()]
+
+
+@pytest.mark.once
+def test_the_longest_game_needs_no_deep_recursion():
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(len(inspect.stack(0)) + 200)
+    try:
+        assert prove(Board(Corridor(26, 26)), time_limit=60).winner is Player.X
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+class Corner(Misere):
+    def legal_moves(self, board):
+        return [cell for cell in (0, 1, 2, 10, 11, 12) if not board[cell]]
+
+
+def test_a_large_board_with_few_cells_in_play_is_not_refused():
+    assert solve(Board(Corner(10, 10, 3)))[:2] == (None, 6)
+
+
+@pytest.mark.once
+def test_it_keeps_to_its_memory():
+    board, peaks = Board(Misere(3, 4, 3)).play(0).play(1), []
+    for memory in (None, 128 << 10):
+        tracemalloc.start()
+        winner = prove(board, memory=memory).winner
+        peaks.append((winner, tracemalloc.get_traced_memory()[1]))
+        tracemalloc.stop()
+    assert peaks[0][0] is peaks[1][0]
+    assert peaks[1][1] < 128 << 10 < peaks[0][1]
+
+
+class Faulty(Rules):
+    def winner(self, board):
+        return 1 / 0 if board.state.bit_count() > 3 else None
+
+
+@pytest.mark.parametrize("call", [solve, values, best_line, agents.engine(simulations=100)])
+def test_an_error_in_the_rules_comes_through(call):
+    with pytest.raises(InvalidRulesError, match=r"Faulty\.winner raised ZeroDivisionError"):
+        call(Board(Faulty(5, 5)))
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(
+    ("rules", "budget"), [(Mirrored(9, 9, 5), 300), (Misere(4, 5, 3), 1500)], ids=str
+)
+def test_the_engine_beats_hard_as_the_second_player(rules, budget):
+    engine = agents.engine(simulations=budget, seed=1)
+    assert simulate(agents.hard(seed=1), engine, 4, board=Board(rules)).o_wins == 4

@@ -1,4 +1,4 @@
-"""A proof's limits on time, memory and threads."""
+"""A search's limits on time, memory and threads, and `cancel`."""
 
 import _thread
 import os
@@ -10,8 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from plain_search import endgames
 
-from ttt import Board, Player, Rules, prove
+from ttt import Board, Player, Rules, analyze, best_line, prove, solve, values
 from ttt._runtime.control import watching
+from ttt.variants import Misere, Ultimate
 
 LONG = Board(Rules(8, 8, 5))
 LEAST_MEMORY = 64 << 10
@@ -167,3 +168,33 @@ except MemoryError:
 @pytest.mark.parametrize("rules", [Rules(8, 8, 5), Rules(6, 7, gravity=True)], ids=str)
 def test_a_failed_allocation_is_a_memory_error_and_frees_the_rest(rules):
     assert output_of(UNDER_A_MEMORY_CAP, rules) == "MemoryError X\n"
+
+
+HARD = [Rules(8, 8, 5), Rules(7, 8, gravity=True), Rules(15, 15), Misere(6, 6), Ultimate()]
+
+
+@pytest.mark.parametrize("rules", HARD, ids=str)
+def test_cancel_ends_a_search_that_has_begun(rules):
+    def cancelled(call):
+        cancel = threading.Event()
+        with watching(lambda nodes: nodes and cancel.set()):
+            return call(Board(rules), time_limit=600, cancel=cancel)
+
+    for call in solve, analyze, prove, best_line:
+        with pytest.raises(TimeoutError, match="cancelled"):
+            cancelled(call)
+    assert set(cancelled(values).values()) == {None}
+
+
+def test_cancel_counts_as_a_limit_and_spares_3x3():
+    cancel = threading.Event()
+    cancel.set()
+    with pytest.raises(TimeoutError):
+        solve(Board(Rules(15, 15)), cancel=cancel)
+    assert solve(Board(), cancel=cancel) == solve(Board())
+
+
+@pytest.mark.parametrize("call", [solve, analyze, prove, values, best_line])
+def test_cancel_must_be_an_event(call):
+    with pytest.raises(TypeError, match=r"cancel must be a threading\.Event"):
+        call(Board(), cancel=True)

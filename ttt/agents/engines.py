@@ -6,13 +6,12 @@ from contextlib import closing, contextmanager, suppress
 from random import Random, SystemRandom
 from threading import Event
 from time import perf_counter
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from ttt._runtime.checks import at_least, optional_seed, short_repr
 from ttt._runtime.control import Deadline, checkpoint
 from ttt.backends.common import LOGIT, PROVED, WIN, NodeCallback, SearchResult
-from ttt.board import Board, new_board, require_unfinished
-from ttt.player import Player
+from ttt.board import Board, require_unfinished
 from ttt.rules import Rules
 from ttt.solver.choice import (
     engine_nodes_per_millisecond,
@@ -25,7 +24,6 @@ from ttt.solver.choice import (
 from ttt.solver.engine_searches import BoardSearch
 from ttt.solver.lines import is_won_by_lines
 from ttt.solver.search import Searcher, SearchPaused, free_cells, has_in_play_at_most
-from ttt.states import packed
 
 
 class _Stages(NamedTuple):
@@ -97,8 +95,7 @@ class Analyst:
     """
 
     def __init__(self, rules: Rules, limits: SearchLimits) -> None:
-        self.nodes_per_millisecond = engine_nodes_per_millisecond(rules)
-        nodes = min(limits.nodes, 1000 * limits.seconds * self.nodes_per_millisecond)
+        nodes = min(limits.nodes, 1000 * limits.seconds * engine_nodes_per_millisecond(rules))
         most_memory = min(_MOST_MEMORY, limits.memory or math.inf, 64 << rules.cell_count)
         self._search = engine_search_for(rules, int(min(_BYTES_PER_NODE * nodes, most_memory)))
 
@@ -174,9 +171,7 @@ class _Decision:
             self._stage = None
 
     def _check_the_clock(self) -> None:
-        if self._stage is not None and (
-            not self._stage or self._limits.time_left(self._stage) <= 0
-        ):
+        if self._stage == 0 or (self._stage and self._limits.time_left(self._stage) <= 0):
             raise SearchPaused
 
     def _rank_moves(self, stage: float, most_nodes: float) -> SearchResult:
@@ -245,20 +240,6 @@ def _stages_for(board: Board) -> _Stages:
     return _NO_PROOFS if is_won_by_lines(rules) or in_c("ultimate", rules) else _SHORT_PROOFS
 
 
-def new_search(rules: Rules, limits: SearchLimits) -> Any:
-    return rules, Analyst(rules, limits)
-
-
-def Decision(board: Board, search: Any, limits: SearchLimits, seed: int) -> _Decision:
-    return _Decision(board, search[1]._search, limits, seed)
-
-
-def searched_move(search: Any, cells: bytes, mover: int, limits: SearchLimits, seed: int) -> int:
-    state = packed(cells)
-    first = Player(mover).other if state.bit_count() % 2 else Player(mover)
-    return Decision(new_board(state, search[0], first), search, limits, seed).move()
-
-
 def _line_from(move: int, found: SearchResult | None) -> tuple[int, ...]:
     return tuple(found.line) if found and found.line[0] == move else (move,)
 
@@ -275,10 +256,11 @@ def _share_of_traps(board: Board, move: int, prover: Searcher) -> float:
 def engine(
     time_limit: float = 1.0, *, simulations: int | None = None, seed: int | None = None
 ) -> "Engine":
-    """Play any board within `time_limit` seconds a move: by proof, else by alpha-beta search.
+    """Play any board within `time_limit` seconds a move: by proof, or else by estimate.
 
-    It never misses a win in one or a forced block. Given `simulations`, a budget of positions, it
-    ignores the clock, and the same `seed` gives the same moves on the same backend.
+    It never misses a win in one, and never allows a loss within two plies that it could avoid.
+    Given `simulations`, a budget of positions, it ignores the clock, and the same `seed` gives the
+    same moves on the same backend.
 
     >>> engine(simulations=100, seed=1)(Board.parse("XXX./OO../..../...."))
     3
@@ -303,7 +285,7 @@ class Engine:
         self._idle: dict[Rules, Analyst] = {}
 
     def __call__(self, board: Board) -> int:
-        """Return a cell. Raises `IllegalMoveError` on a finished board."""
+        """Return a move. Raises `IllegalMoveError` on a finished board."""
         return self._think(Analyst.move, board)
 
     def search(self, board: Board) -> Evaluation:

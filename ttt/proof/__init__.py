@@ -1,7 +1,7 @@
 """Who wins, proved on boards that are too large for `ttt.solve`."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from threading import Event
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from ttt.player import Player
 from ttt.rules import STANDARD, Rules
 from ttt.solver import analyze, best_move, is_quick_to_solve, result_for
 from ttt.solver.choice import checked_limits, solver_for
+from ttt.solver.lines import open_lines
 from ttt.solver.results import with_html
 from ttt.solver.search import Result, Searcher, SearchPaused, mirrored_moves
 
@@ -186,7 +187,7 @@ def proved_values(
 
 def proof_of(board: Board, result: Result, nodes: int) -> Proof:
     winner, move = result
-    return Proof(winner, _last_stands(board)[0] if move is None else move, nodes)
+    return Proof(winner, _last_stands(board, board.legal_moves)[0] if move is None else move, nodes)
 
 
 def _settle(searcher: Searcher, board: Board, deadline: Deadline) -> Result:
@@ -201,17 +202,17 @@ def _settle(searcher: Searcher, board: Board, deadline: Deadline) -> Result:
         raise
 
 
-def _last_stands(board: Board) -> list[int]:
+def _last_stands(board: Board, moves: Iterable[int]) -> list[int]:
     """Order the moves of a lost board: blocks come first, and a move that ends the game last."""
     blocks = set(completing_moves(board, board.turn.other))
-    return sorted(board.legal_moves, key=lambda m: (board.play(m).is_over, m not in blocks))
+    return sorted(moves, key=lambda move: (board.play(move).is_over, move not in blocks))
 
 
 def _natural_move(searcher: Searcher, board: Board, result: Result) -> int:
     """Return a move that keeps a proved result, and does not dawdle or give up early."""
     winner, move = result
     if move is None:
-        moves = _last_stands(board)
+        moves = _last_stands(board, open_lines(board).by_urgency(board.legal_moves))
         move = moves[0]
         with searcher.at_most(_NODES_TO_TIDY_A_LINE):
             for slower in searcher.slower_losses(board, moves):

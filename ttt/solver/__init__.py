@@ -1,12 +1,11 @@
 """Perfect play: exact results, with the winner hurrying and the loser holding out."""
 
+from functools import cache
 from typing import TYPE_CHECKING
 
-from ttt.board import Board, as_board, require_unfinished
+from ttt.backends.chosen import bulk
+from ttt.board import Board, as_board, require_unfinished, x_first_state
 from ttt.rules import STANDARD
-from ttt.solver import _tables
-from ttt.solver._tables import best_moves as _best_moves
-from ttt.solver._tables import solutions as _solutions
 from ttt.solver.choice import checked_limits, few_cells, has_prover, solver_for
 from ttt.solver.results import Outcome, Solution, with_html
 from ttt.solver.results import result_for as result_for
@@ -20,6 +19,12 @@ if TYPE_CHECKING:
 __all__ = ["Outcome", "Solution", "analyze", "best_move", "solve"]
 
 _NODES_ON_A_HUGE_BOARD = 50_000  # enough for a short win, and about a second's work in Python
+
+_scores_on_3x3 = cache(bulk.scores)
+
+# What has been answered on 3×3, so that asking again costs one look-up.
+_solutions: dict[Board, Solution] = {}
+_best_moves: dict[Board, int] = {}
 
 
 def is_quick_to_solve(board: Board) -> bool:
@@ -50,7 +55,7 @@ def analyze(
     Outcome(winner=Player.O, plies=3)
     """
     searcher = _searcher(board, "ttt.values", time_limit, threads, memory, cancel)
-    return with_html(board, searcher.outcomes(board) if searcher else _tables.outcomes(board))
+    return with_html(board, searcher.outcomes(board) if searcher else _outcomes_on_3x3(board))
 
 
 def solve(
@@ -75,7 +80,7 @@ def solve(
     if has_defaults and (known := _solutions.get(as_board(board))):
         return known
     if not (searcher := _searcher(board, "ttt.prove", time_limit, threads, memory, cancel)):
-        return _tables.solution(board)
+        return _solution_on_3x3(board)
     winner, plies, best_moves = searcher.solution(board)
     return Solution(winner, plies, tuple(best_moves))
 
@@ -88,7 +93,7 @@ def best_move(board: Board, *, time_limit: float | None = None) -> int:
         except (KeyError, TypeError):
             pass
     if not (searcher := _searcher(require_unfinished(board), "ttt.agents.engine()", time_limit)):
-        return _tables.solution(board).best_moves[0]
+        return _solution_on_3x3(board).best_moves[0]
     _, _, best_moves = searcher.solution(board)
     return next(best_moves)
 
@@ -125,3 +130,20 @@ def _searcher(
 
     searcher = solver_for(rules, refuse_a_long_search, *limits)
     return searcher
+
+
+def _outcomes_on_3x3(board: Board) -> dict[int, Outcome]:
+    outcomes, free = {}, len(board.legal_moves)
+    for move in board.legal_moves:
+        score = -_scores_on_3x3()[x_first_state(board.play(move))]
+        winner = board.turn if score > 0 else board.turn.other
+        outcomes[move] = Outcome(winner, free + 1 - abs(score)) if score else Outcome(None, free)
+    return outcomes
+
+
+def _solution_on_3x3(board: Board) -> Solution:
+    if board not in _solutions:
+        _solutions[board] = found = solution_from(board, _outcomes_on_3x3(board))
+        if found.best_moves:
+            _best_moves[board] = found.best_moves[0]
+    return _solutions[board]

@@ -45,7 +45,7 @@ def solver_for(
         return (GravitySearcher if rules.gravity else ProofNumberSearcher)(check, memory, threads)
 
     if in_c("ultimate", rules):
-        from ttt.solver.ultimate import UltimateSearcher
+        from ttt.solver.provers import UltimateSearcher
 
         return UltimateSearcher(check, memory, threads)
 

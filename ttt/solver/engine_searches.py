@@ -24,13 +24,12 @@ BoardSearch: TypeAlias = Callable[[Board, int, NodeCallback], SearchResult]
 
 _WIDTH = 7  # the moves that alpha-beta tries in a position, unless all of them lose
 _FOURS_PAST_HORIZON, _FOURS_A_PLY = 2, 2  # how long a series of fours it looks for
-_MOST_FAILURES = 100_000  # of such series, which it remembers
-_DEEPEST = 64  # plies, which keeps alpha-beta far from Python's limit on recursion
+_DEEPEST = 40  # plies, which keeps alpha-beta far from Python's limit on recursion
 _HIGHEST_ESTIMATE = 4000
 
 _EXPLORATION = 0.25
 _RAVE_VISITS = 50  # after so many visits, a move's own results count as much as its others
-_MOST_TREE_MOVES = 300_000  # which holds the tree to about 40 MiB
+_MOST_TREE_MOVES = 200_000  # which holds the tree to about 50 MiB
 
 
 def on_boards(search: Search) -> BoardSearch:
@@ -111,8 +110,6 @@ class _AlphaBeta(_Counted):
         return self._best_of(lines, lines.by_urgency(lines.defences()), alpha, beta, depth, ply)
 
     def _win_by_fours(self, lines: OpenLines, depth: int) -> list[int]:
-        if len(self._failures) > _MOST_FAILURES:
-            self._failures.clear()
         most = min(_FOURS_PAST_HORIZON + _FOURS_A_PLY * depth, _DEEPEST)
         return lines.win_by_fours(most, self._failures, self._visit)
 

@@ -12,13 +12,13 @@ from typing import TypeAlias
 from ttt.backends.common import LOGIT, MOST_FREE, PROVED, SearchResult
 from ttt.board import Board
 from ttt.errors import OutOfReachError
-from ttt.solver.choice import engine_search_for
+from ttt.solver.choice import engine_nodes_per_millisecond, engine_search_for
 from ttt.solver.engine_searches import NODES_PER_MILLISECOND, BoardSearch, on_boards
 from ttt.solver.lines import is_won_by_lines
 from ttt.solver.negamax import Negamax
 from ttt.solver.search import MOST_IN_PLAY, Result, Searcher, free_cells, has_in_play_at_most
 
-ENDGAME = 25  # with no more cells in play, an attempt goes on to the result
+_ENDGAME = 25  # with no more cells in play, an attempt goes on to the result
 
 # Efforts are in milliseconds' worth of nodes, so the clock has no say in the result of an attempt.
 # Alpha-beta gives up after each of these unless one side leads by so much, and a quiet position
@@ -37,8 +37,6 @@ _Reached: TypeAlias = tuple[int, int | None]
 class GeneralSearcher(Searcher):
     """Knows a game only through `Board`, and through its lines if they decide it."""
 
-    nodes_per_millisecond = NODES_PER_MILLISECOND
-
     def __init__(
         self, check: Callable[[], None], memory: int | None = None, threads: int = 1
     ) -> None:
@@ -46,6 +44,7 @@ class GeneralSearcher(Searcher):
         self._negamax: Negamax | None = None
         self._alpha_beta: BoardSearch | None = None
         self._engine_memory = min(self._memory // 4, _MOST_ENGINE_MEMORY)
+        self._has_exhausted = False  # if one board's tree was small enough, the next may be too
         self._failures = Counter[Board]()
 
     def winning_move(self, board: Board, within: int | None = None) -> int | None:
@@ -62,7 +61,7 @@ class GeneralSearcher(Searcher):
         return _result(board, self._persist(board, [1, 0]))
 
     def attempt(self, board: Board) -> Result:
-        if has_in_play_at_most(ENDGAME, board):
+        if has_in_play_at_most(_ENDGAME, board):
             return self.verdict(board)
         if reached := self._try(board, [1, 0]):
             return _result(board, reached)
@@ -81,8 +80,8 @@ class GeneralSearcher(Searcher):
     def _try(self, board: Board, values: Sequence[int]) -> _Reached | None:
         scale = _GROWTH ** self._failures[board]
         effort = scale * _EXHAUSTIVE_EFFORT
-        if free_cells(board) <= ENDGAME:
-            reached = self._exhaust(board, values, effort) or self._deepen(board, scale)
+        if free_cells(board) <= _ENDGAME or self._has_exhausted:
+            reached = self._exhaust(board, values, effort) or self._seek_forced_win(board, scale)
         else:
             reached = self._seek_forced_win(board, scale)
             if not reached and has_in_play_at_most(MOST_IN_PLAY, board):
@@ -96,10 +95,10 @@ class GeneralSearcher(Searcher):
 
     def _exhaust(self, board: Board, values: Sequence[int], effort: float) -> _Reached | None:
         with self.at_most(effort * NODES_PER_MILLISECOND):
-            for value in values:
-                if (move := self._move_that_scores(board, value)) is not None:
-                    return value, move
-            return -1, None
+            tries = ((value, self._move_that_scores(board, value)) for value in values)
+            reached = next((each for each in tries if each[1] is not None), (-1, None))
+            self._has_exhausted = True
+            return reached
         return None
 
     def _deepen(self, board: Board, scale: int) -> _Reached | None:
@@ -114,7 +113,7 @@ class GeneralSearcher(Searcher):
         return None
 
     def _seek_forced_win(self, board: Board, scale: int) -> _Reached | None:
-        if not is_won_by_lines(board.rules):
+        if not is_won_by_lines(board.rules) or free_cells(board) <= _ENDGAME:
             return self._deepen(board, scale)
         hurdles = [(scale * effort, lead) for effort, lead in _HURDLES]
         self._alpha_beta = self._alpha_beta or engine_search_for(board.rules, self._engine_memory)
@@ -124,7 +123,7 @@ class GeneralSearcher(Searcher):
     def _run(
         self, search: BoardSearch, board: Board, hurdles: Sequence[tuple[float, float]]
     ) -> SearchResult:
-        nodes_before, pace = self.nodes, self.nodes_per_millisecond
+        nodes_before, pace = self.nodes, engine_nodes_per_millisecond(board.rules)
 
         def callback(nodes: int, score: int) -> int:
             self._report(nodes_before + nodes)
@@ -151,8 +150,6 @@ class GeneralSearcher(Searcher):
 class ThreatSearcher(GeneralSearcher):
     """Uses the C engine's searches to learn who wins, and the general one to learn how soon."""
 
-    nodes_per_millisecond = Searcher.nodes_per_millisecond
-
     _exhaustive: BoardSearch | None = None
 
     def close(self) -> None:
@@ -166,7 +163,7 @@ class ThreatSearcher(GeneralSearcher):
             from ttt.backends.c.engine import new_exhaustive_search
 
             self._exhaustive = on_boards(new_exhaustive_search(board.rules, self._engine_memory))
-        hurdles = [(effort, math.inf)] if free > ENDGAME else []
+        hurdles = [(effort, math.inf)] if free > _ENDGAME else []
         if not (found := self._run(self._exhaustive, board, hurdles)).ranking:
             return None
         value, move = _reached(found)

@@ -21,6 +21,7 @@ _WORTH = (60, 30, 8, 1)  # of an open line that lacks one mark, two, three, or m
 _THREAT_ON_OWN_ROW, _OPEN_LINE, _TEMPO = 150, 20, 50  # under gravity
 _URGENCY_FALL = 4  # for each mark that a line lacks
 _URGENT_LAYERS = 5
+_MOST_FAILURES = 10_000  # of series of fours that are remembered, in about 1.5 MiB
 
 
 def is_won_by_lines(rules: Rules) -> bool:
@@ -149,6 +150,8 @@ class OpenLines:
                         their_lines, my_lines = bits.mark(their_lines, my_lines, block)
                         if rest := search(my_lines, their_lines, following, left - 1):
                             return [move, block, *rest]
+                        if len(failures) >= _MOST_FAILURES:
+                            failures.clear()
                         failures[following] = left - 1
             return []
 

@@ -1,18 +1,24 @@
-"""The searchers that put their questions to a backend's prover, or to its Connect Four solver."""
+"""The searchers that put their questions to a backend: its prover, or its solver of one game."""
 
 from abc import abstractmethod
-from collections.abc import Generator, Iterator
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from typing import Protocol
 
 from ttt._runtime.control import checkpoint
 from ttt.backends import chosen
-from ttt.backends.common import Buffer
+from ttt.backends.common import WIN, Buffer, NodeCallback, SearchResult
 from ttt.backends.threads import usable_cores
 from ttt.board import Board, cells_of
+from ttt.errors import OutOfReachError
 from ttt.player import Player
 from ttt.rules import Rules, central_move
-from ttt.solver.search import Result, Searcher, SearchPaused
+from ttt.solver.search import Result, Searcher, SearchPaused, has_in_play_at_most
+
+_ULTIMATE_ENDGAME = 30  # with no more cells in play, an attempt goes on to the result
+_FIRST_ATTEMPT_NODES, _GROWTH = 100_000, 4
+_NODES_A_SLICE, _LONGEST_GAME = 6000, 81
 
 # For each player, turns a board's cells into the binary digits of its marks.
 _DIGITS = {
@@ -101,6 +107,51 @@ class GravitySearcher(BackendSearcher):
         from ttt.backends.c.connect4 import Solver
 
         return Solver(rules, self._memory, self._usable_threads())
+
+
+class UltimateSearcher(Searcher):
+    """Asks C whether the mover's score reaches a target. A win scores `WIN`, less its plies."""
+
+    def __init__(
+        self, check: Callable[[], None], memory: int | None = None, threads: int = 1
+    ) -> None:
+        super().__init__(check, memory, threads)
+        self._search: Callable[[Board, int, NodeCallback], SearchResult] | None = None
+        self._failures = Counter[Board]()
+
+    def winning_move(self, board: Board, within: int | None = None) -> int | None:
+        if within != 1 and (move := self.winning_move(board, 1)) is not None:
+            return move
+        return self._move_that_scores(board, WIN - min(within or _LONGEST_GAME, _LONGEST_GAME))
+
+    def saving_move(self, board: Board, within: int | None = None) -> int | None:
+        return self._move_that_scores(board, min(within or _LONGEST_GAME, _LONGEST_GAME) + 1 - WIN)
+
+    def attempt(self, board: Board) -> Result:
+        if has_in_play_at_most(_ULTIMATE_ENDGAME, board):
+            return self.verdict(board)
+        with self.at_most(_FIRST_ATTEMPT_NODES * _GROWTH ** self._failures[board]):
+            return self.verdict(board)
+        self._failures[board] += 1
+        self.has_given_up = True
+        raise OutOfReachError("a short search proved nothing; with a time limit the search goes on")
+
+    def close(self) -> None:
+        self._search = None
+
+    def _move_that_scores(self, board: Board, target: int) -> int | None:
+        def go_on(nodes: int, score: int) -> int:
+            self._report(nodes_before + nodes)
+            return _NODES_A_SLICE
+
+        nodes_before = self.nodes
+        if not self._search:
+            from ttt.backends.c.ultimate import new_exact_search
+
+            self._search = new_exact_search(self._memory)
+        found = self._search(board, target, go_on)
+        self.nodes = nodes_before + found.nodes
+        return found.ranking[0] if found.score >= target else None
 
 
 def bitboards(board: Board, player: Player) -> tuple[int, int]:

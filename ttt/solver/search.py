@@ -42,7 +42,6 @@ class Searcher(ABC):
     search by raising. A limit `within` is in plies from the board given, and ``None`` is no limit.
     """
 
-    nodes_per_millisecond = 1000  # roughly, for budgets that must not depend on the clock
     most_cells_to_count_down = 30  # in `_plies_to_win`
     has_given_up = False  # whether a first try at some board has proved nothing
 
@@ -162,7 +161,11 @@ class Searcher(ABC):
                 return not self.move_loses(board, move)
             return plies == 1 or not self.move_loses(board, move, plies - 1)
 
-        return filter(is_best, board.legal_moves)
+        has_one = False
+        for move in board.legal_moves:
+            if (move == board.legal_moves[-1] and not has_one) or is_best(move):
+                has_one = True
+                yield move
 
     def _plies_to_win(self, board: Board, winner: Player) -> int:
         """Count up, since short wins are far cheaper to rule out than long ones.

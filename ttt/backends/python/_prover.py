@@ -4,18 +4,22 @@ The prover decides whether the attacker can force a win. The defender succeeds b
 winning. Every rule leans on one fact: an extra mark never harms its owner. This search goes
 depth first. C adds proof numbers, relevancy zones, twin cells, forks and symmetry, which only save
 work.
+
+In a set of cells, bit i is cell i. The *gap* of a line is the set of cells that it lacks.
 """
 
-from collections.abc import Generator, Iterator
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 from ttt.backends.common import CONTRADICTION, Buffer, Reply
-from ttt.backends.python._gaps import cell_weights, each_of, lsb, stopping_pairs, union, wins
 from ttt.rules import Rules, require_plain
 from ttt.states import O, X
 
 _BYTES_PER_ENTRY = 300  # at most, with the spare room of a dict
 _MOST_ENTRIES = 500_000  # more would take too long to free when the time is up
+_MOST_POTENTIAL = 2  # beyond this a pairing is too rare to be worth the look
 
 
 class Prover:
@@ -85,24 +89,24 @@ class Prover:
             theirs = _within(theirs, free, moves_left - attacking)
         my_gaps, their_gaps = [line & free for line in mine], [line & free for line in theirs]
 
-        if winning := wins(my_gaps):
-            return lsb(winning)
+        if winning := _wins(my_gaps):
+            return _lsb(winning)
         if not (mine if attacking else theirs):
-            return None if attacking else lsb(free)  # any move will do; -1 on a full board
-        blocks = wins(their_gaps)
+            return None if attacking else _lsb(free)  # any move will do; -1 on a full board
+        blocks = _wins(their_gaps)
         if blocks.bit_count() > 1:
             return None
 
         # Cells on no line are left out, so positions that differ only there are equal.
-        useful = union(my_gaps + their_gaps)
-        key = union(mine) | useful, union(theirs) | useful, attacking, moves_left
+        useful = _union(my_gaps + their_gaps)
+        key = _union(mine) | useful, _union(theirs) | useful, attacking, moves_left
         if key in self._table:
             return self._table[key]
-        if attacking and not blocks and stopping_pairs(my_gaps) is not None:
+        if attacking and not blocks and _stopping_pairs(my_gaps) is not None:
             return None
 
         found = None
-        for move in each_of(blocks) if blocks else _moves_to_try(my_gaps, their_gaps, attacking):
+        for move in _each_of(blocks) if blocks else _moves_to_try(my_gaps, their_gaps, attacking):
             unblocked = [line for line in theirs if not line >> move & 1]
             left = None if moves_left is None else moves_left - attacking
             reply = yield from self._search(unblocked, mine, free ^ 1 << move, not attacking, left)
@@ -167,10 +171,10 @@ class Certifier:
         gaps = [line & ~theirs for line in self._lines if not line & mine]
         if line:
             lemma = yield from self._write("line", line, 0, [])
-        elif not self._is_win and (pairs := stopping_pairs(gaps)) is not None:
+        elif not self._is_win and (pairs := _stopping_pairs(gaps)) is not None:
             open_gaps = [gap for gap in gaps if all(gap & pair != pair for pair in pairs)]
-            words = ["-".join(map(str, each_of(pair))) for pair in pairs]
-            lemma = yield from self._write("pairs", mine, union(pairs + open_gaps), words)
+            words = ["-".join(map(str, _each_of(pair))) for pair in pairs]
+            lemma = yield from self._write("pairs", mine, _union(pairs + open_gaps), words)
         else:
             lemma = yield from self._replies(mine, theirs, gaps)
 
@@ -181,12 +185,12 @@ class Certifier:
 
     def _replies(self, mine: int, theirs: int, gaps: list[int]) -> Generator[bytes, None, _Lemma]:
         unanswered = self._cells & ~mine & ~theirs
-        if wins(gaps) or not unanswered:
+        if _wins(gaps) or not unanswered:
             raise RuntimeError(CONTRADICTION)
-        weights = cell_weights(gaps + [line & ~mine for line in self._lines if not line & theirs])
+        weights = _cell_weights(gaps + [line & ~mine for line in self._lines if not line & theirs])
         zone, replies = 0, []
         while unanswered:
-            strongest = max(each_of(unanswered), key=weights.__getitem__)
+            strongest = max(_each_of(unanswered), key=weights.__getitem__)
             move, lemma = yield from self._players_turn(mine, theirs | 1 << strongest)
             needs = (lemma.zone | 1 << move) & ~mine
             zone |= needs
@@ -195,7 +199,7 @@ class Certifier:
 
         for gap in gaps:  # none may be left for the opponent to complete in one move
             while (gap & zone).bit_count() < 2:
-                zone |= 1 << lsb(gap & ~zone)
+                zone |= 1 << _lsb(gap & ~zone)
         words = [f"{move}:{self.count + 1 - number}" for move, number in replies]
         return (yield from self._write("replies", mine, zone, words))
 
@@ -222,11 +226,11 @@ def _moves_to_try(my_gaps: list[int], their_gaps: list[int], attacking: bool) ->
     """
     companions: dict[int, int] = {}
     for gap in my_gaps + their_gaps:
-        for cell in each_of(gap):
+        for cell in _each_of(gap):
             companions[cell] = companions.get(cell, gap) & gap
 
-    attack = cell_weights(my_gaps if attacking else their_gaps)
-    defence = cell_weights(their_gaps if attacking else my_gaps)
+    attack = _cell_weights(my_gaps if attacking else their_gaps)
+    defence = _cell_weights(their_gaps if attacking else my_gaps)
     moves, taken = [], 0
     # A cell weighs no more than one that dominates it, which therefore comes first or is its equal.
     for cell in sorted(companions, key=lambda cell: -attack[cell] - 0.3 * defence[cell]):
@@ -234,3 +238,74 @@ def _moves_to_try(my_gaps: list[int], their_gaps: list[int], attacking: bool) ->
             moves.append(cell)
             taken |= 1 << cell
     return moves
+
+
+def _stopping_pairs(gaps: list[int]) -> list[int] | None:
+    """Look greedily for pairs with which to block all the lines of an attacker who moves next.
+
+    Potential (Erdős and Selfridge): a defender who always takes the heaviest cell removes at least
+    as much weight as the attacker's next mark adds. A complete line weighs 1, so there will be
+    none if the sum is less than that after the attacker's first move.
+
+    Pairing: the defender sets two cells aside, and answers a mark on either with the other. That
+    stops each line through both. The other lines are treated as if the attacker had both.
+    """
+    pairs: list[int] = []
+    while (potential := sum(map(_weight, gaps))) <= _MOST_POTENTIAL:
+        weights = _cell_weights(gaps)
+        if potential + max(weights.values(), default=0) < 1:
+            return pairs
+        shortest = min(gaps, key=int.bit_count)
+        if shortest.bit_count() < 2:
+            break
+        pairs.append(pair := _cheapest_pair(shortest, gaps, weights))
+        gaps = [gap & ~pair for gap in gaps if gap & pair != pair]
+    return None
+
+
+def _cheapest_pair(within: int, gaps: list[int], weights: dict[int, float]) -> int:
+    neighbours = [gap for gap in gaps if (gap & within).bit_count() > 1]
+
+    def rise_in_potential(pair: int) -> float:
+        """The lines through both cells vanish, and those through one double."""
+        shared = sum(_weight(gap) for gap in neighbours if gap & pair == pair)
+        return sum(weights[cell] for cell in _each_of(pair)) - 3 * shared
+
+    pairs = (1 << one | 1 << other for one, other in combinations(_each_of(within), 2))
+    return min(pairs, key=rise_in_potential)
+
+
+def _lsb(cells: int) -> int:
+    return (cells & -cells).bit_length() - 1
+
+
+def _each_of(cells: int) -> Iterator[int]:
+    while cells:
+        yield _lsb(cells)
+        cells &= cells - 1
+
+
+def _union(sets: Iterable[int]) -> int:
+    cells = 0
+    for members in sets:
+        cells |= members
+    return cells
+
+
+def _wins(gaps: Iterable[int]) -> int:
+    """Return the cells that complete a line."""
+    return _union(gap for gap in gaps if gap.bit_count() == 1)
+
+
+def _weight(gap: int) -> float:
+    """Return the chance that coin tosses complete a line. Sums of these are exact as floats."""
+    return 0.5 ** gap.bit_count()
+
+
+def _cell_weights(gaps: Iterable[int]) -> defaultdict[int, float]:
+    weights = defaultdict[int, float](float)
+    for gap in gaps:
+        share = _weight(gap)
+        for cell in _each_of(gap):
+            weights[cell] += share
+    return weights
