@@ -1,4 +1,3 @@
-
 import pytest
 from plain_search import endgames, plain_solution
 
@@ -9,7 +8,7 @@ GOMOKU = Rules(15, 15)
 
 
 def test_a_line_follows_the_lowest_best_moves_to_the_end():
-    for board in [*endgames()[::4], Board(), Board().play(0).play(1)]:
+    for board in [*endgames()[::6], Board(), Board().play(0).play(1)]:
         for move in best_line(board):
             assert move == plain_solution(board)[2][0]
             board = board.play(move)

@@ -219,7 +219,7 @@ def test_a_large_board_with_few_cells_in_play_is_not_refused():
 
 @pytest.mark.once
 def test_it_keeps_to_its_memory():
-    board, peaks = Board(Misere(3, 4, 3)).play(0).play(1), []
+    board, peaks = Board(Misere(3, 4, 3)).play(0), []
     for memory in (None, 128 << 10):
         tracemalloc.start()
         winner = prove(board, memory=memory).winner
@@ -242,7 +242,7 @@ def test_an_error_in_the_rules_comes_through(call):
 
 @pytest.mark.once
 @pytest.mark.parametrize(
-    ("rules", "budget"), [(Mirrored(9, 9, 5), 300), (Misere(4, 5, 3), 1500)], ids=str
+    ("rules", "budget"), [(Mirrored(12, 12, 5), 600), (Misere(4, 5, 3), 1500)], ids=str
 )
 def test_the_engine_beats_hard_as_the_second_player(rules, budget):
     engine = agents.engine(simulations=budget, seed=1)

@@ -153,3 +153,8 @@ def test_the_longest_line():
 
 def test_a_lost_position_still_blocks():
     assert prove(Board.parse("XO./.X./..."))[:2] == (X, 8)
+
+
+@pytest.mark.c_only
+def test_the_prover_knows_qubic():
+    assert prove(Board.from_moves([0, 1, 12, 63], ttt.variants.Cube())).winner is Player.X
