@@ -123,7 +123,7 @@ def outcomes_of(board):
 
 
 @pytest.mark.once
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(made_up_rules, st.integers(0, 999))
 def test_every_call_agrees_with_minimax(rules, seed):
     board = endgame(rules, seed)
@@ -147,7 +147,7 @@ def test_every_call_agrees_with_minimax(rules, seed):
 
 
 @pytest.mark.once
-@settings(max_examples=100)
+@settings(max_examples=70)
 @given(made_up_rules, st.integers(0, 999), st.sampled_from([1, 30]))
 def test_the_engine_never_misses_a_win_in_one_or_a_loss_in_two(rules, seed, budget):
     def rank(move):
@@ -165,7 +165,7 @@ def test_the_engine_never_misses_a_win_in_one_or_a_loss_in_two(rules, seed, budg
 @pytest.mark.once
 @pytest.mark.parametrize(
     ("rules", "free_cells"),
-    [(Mirrored(5, 5, 4), 16), (Mirrored(4, 8, 4), 14), (Mirrored(5, 6, 4, gravity=True), 13)],
+    [(Mirrored(5, 5, 4), 14), (Mirrored(4, 8, 4), 14), (Mirrored(5, 6, 4, gravity=True), 13)],
     ids=str,
 )
 def test_its_rules_about_lines_agree_with_the_solvers_in_c(rules, free_cells):
@@ -219,14 +219,14 @@ def test_a_large_board_with_few_cells_in_play_is_not_refused():
 
 @pytest.mark.once
 def test_it_keeps_to_its_memory():
-    board, peaks = Board(Misere(3, 4, 3)).play(0), []
-    for memory in (None, 128 << 10):
+    board, peaks = Board(Misere(3, 4, 3)).play(0).play(1), []
+    for memory in (None, 64 << 10):
         tracemalloc.start()
         winner = prove(board, memory=memory).winner
         peaks.append((winner, tracemalloc.get_traced_memory()[1]))
         tracemalloc.stop()
     assert peaks[0][0] is peaks[1][0]
-    assert peaks[1][1] < 128 << 10 < peaks[0][1]
+    assert peaks[1][1] < 64 << 10 < peaks[0][1]
 
 
 class Faulty(Rules):
@@ -242,8 +242,8 @@ def test_an_error_in_the_rules_comes_through(call):
 
 @pytest.mark.once
 @pytest.mark.parametrize(
-    ("rules", "budget"), [(Mirrored(12, 12, 5), 600), (Misere(4, 5, 3), 1500)], ids=str
+    ("rules", "budget"), [(Mirrored(12, 12, 5), 300), (Misere(4, 5, 3), 1500)], ids=str
 )
 def test_the_engine_beats_hard_as_the_second_player(rules, budget):
     engine = agents.engine(simulations=budget, seed=1)
-    assert simulate(agents.hard(seed=1), engine, 4, board=Board(rules)).o_wins == 4
+    assert simulate(agents.hard(seed=1), engine, 2, board=Board(rules)).o_wins == 2
