@@ -244,6 +244,7 @@ FIVE = ";B[ah];W[aa];B[bh];W[ca];B[ch];W[ea];B[dh];W[ga];B[eh]"  # X wins
         ("(;GM[4]SZ[15]RU[9];B[hh])", "caro"),
         ("(;GM[4]SZ[15]RU[Pente];B[hh])", "Pente"),
         ("(;GM[1]SZ[15]RU[Japanese];B[hh])", "Go"),
+        ("(;GM[2]SZ[15];B[hh])", "Othello"),
         ("(;SZ[15]KM[6.5];B[hh])", "Go"),
         (f"{PSQ}8,8,0\na\nb\n-1\n1,Renju\n", "renju"),
         (f"{PSQ}8,8,0\na\nb\n-1\n0,Caro2\n", "caro"),

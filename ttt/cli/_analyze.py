@@ -36,7 +36,7 @@ from ttt.solver.search import DEFAULT_MEMORY
 _SECONDS, _SECONDS_FOR_GOMOKU, _FOREVER = 60, 10, 1e9
 _SHARE_FOR_PROOF = 0.9  # of the time limit, where an estimate may follow
 _CACHED_BOARDS = 1 << 14  # more than the 3×3 positions, whoever began
-_ROWS_PER_BATCH, _ROWS_PER_CHECKPOINT = 4096, 64
+_ROWS_PER_BATCH, _ROWS_PER_CHECKPOINT = 1024, 64
 
 
 def configure(parser: Parser) -> None:

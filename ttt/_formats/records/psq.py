@@ -68,9 +68,10 @@ def _game(lines: Iterator[Line], options: RulesOptions) -> Game:
     moves, times, closing = _moves(lines, rows, cols)
 
     tags, result = _closing_tags(closing, times)
-    rule = rule_named(tags.get("league", "")) or "freestyle"
+    league = tags.get("league", "")
+    rules = gomoku_rules(rows, cols, league if rule_named(league) else "", options)
     first = Player.O if header[4] == "1" else Player.X
-    game = replay(moves, Board(gomoku_rules(rows, cols, rule, options), first=first))
+    game = replay(moves, Board(rules, first=first))
     if not game.board.is_over and (not closing or _START_OF_MOVE.fullmatch(" ".join(closing))):
         raise ValueError("the moves seem cut short; if they are all there, end them with a line -1")
 

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from ttt._formats.moves import DEFAULT_LABELS, MoveLabels
 from ttt._formats.rules_options import RulesOptions
+from ttt._runtime.checks import short_repr
 from ttt.board import Board
 from ttt.errors import IllegalMoveError, InvalidRulesError
 from ttt.game import Game
@@ -33,11 +34,14 @@ def rule_named(words: str) -> str | None:
     return next((rule for rule, pattern in _RULE_WORDS.items() if re.search(pattern, words)), None)
 
 
-def gomoku_rules(rows: int, cols: int, rule: str, options: RulesOptions) -> Rules:
-    """Return the rules of a gomoku record. The user's ``--game`` overrides the `rule` it names."""
+def gomoku_rules(rows: int, cols: int, words: str, options: RulesOptions) -> Rules:
+    """Return the rules of a gomoku record. The user's ``--game`` overrides its own `words`."""
     if options.game is None:
-        if rule not in PLAYED_RULES:
-            raise ValueError(f"its rules are {rule}, which ttt does not play; {_READ_ANYWAY}")
+        if (rule := rule_named(words)) not in PLAYED_RULES:
+            raise ValueError(
+                f"its rules are {short_repr(words)}, and ttt does not play {rule or 'them'}; "
+                f"{_READ_ANYWAY}"
+            )
         k = min(rows, cols, 5) if options.k is None else options.k
         rules = Rules(rows, cols, k, exactly=options.exactly or rule == "exactly")
     elif type(options.game) is not Rules or options.game.gravity:

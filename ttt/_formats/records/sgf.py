@@ -62,7 +62,7 @@ def _game(tree: Tree, options: RulesOptions) -> Game:
     if not (size := _SIZE.fullmatch(root.get("SZ", str(_GO_SIDE)))):
         raise ValueError(f"SZ is {short_repr(root['SZ'])}, which is no size")
     cols, rows = int(size[1]), int(size[2] or size[1])
-    rules = gomoku_rules(rows, cols, _rule(root), options)
+    rules = gomoku_rules(rows, cols, _rule_words(root), options)
 
     stones = [
         stone for node in tree.main_line for stone in _stones(node, node is tree.main_line[0])
@@ -94,19 +94,18 @@ def _details(nodes: list[Node]) -> Node:
     return details
 
 
-def _rule(root: dict[str, str]) -> str:
-    """Return the name of the rule that a game was played under."""
-    kind, words = root.get("GM", ""), root.get("RU", "")
-    if words:
-        return rule_named(words) or short_repr(words)
-    if kind in _OTHER_GAMES:
-        return _OTHER_GAMES[kind]
+def _rule_words(root: dict[str, str]) -> str:
+    """Return what a game says of its rules, which may be nothing."""
+    kind = root.get("GM", "")
+    if root.get("RU"):
+        return root["RU"]
     if kind and not kind.isdigit():
-        return rule_named(kind) or short_repr(kind)
+        return kind
     # Gomoku programs that began as Go programs say GM[1] too, so it takes more to tell Go.
     has_komi = re.search("[1-9]", root.get("KM", ""))
     has_go_board = kind == "1" and root.get("SZ") in (None, str(_GO_SIDE))
-    return "Go" if kind in ("", "1") and (has_komi or has_go_board) else "freestyle"
+    is_go = kind in ("", "1") and (has_komi or has_go_board)
+    return "Go" if is_go else _OTHER_GAMES.get(kind, "")
 
 
 def _stones(node: Node, is_root: bool) -> Iterator[tuple[str, str]]:
