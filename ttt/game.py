@@ -103,7 +103,7 @@ class Game:
         A save never names code to run, so a game of your own needs its `rules` again. Raises
         `ValueError` with the cause.
         """
-        return game_from_json(cls, parsed_save(text), rules)
+        return game_from_json(cls, _parse_save(text), rules)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Game):
@@ -142,7 +142,7 @@ def tags_as_json(tags: dict[str, Any]) -> str:
         raise ValueError(f"a game's tags must be values that JSON can hold: {error}") from None
 
 
-def parsed_save(text: str | bytes) -> Any:
+def _parse_save(text: str | bytes) -> Any:
     import json  # keeps `import ttt` quick
 
     if not isinstance(text, str | bytes | bytearray):
