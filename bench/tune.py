@@ -1,15 +1,20 @@
 """Tune the engine's weights by self-play. Fitting needs PyTorch.
 
 `play` adds the built engine's games to a file. `fit` reads such files and rewrites
-csrc/engine/weights.c. Build again and repeat, since better weights play more informative games.
+csrc/engine/weights.c, or with --ultimate csrc/ultimate/weights.c. Build again and repeat, since
+better weights play more informative games.
 """
 
 import argparse
 import json
+from itertools import islice
 from pathlib import Path
 from random import Random
 
+import ultimate_games
+
 from ttt import Board, Rules
+from ttt.backends.c import ultimate
 from ttt.backends.c.engine import new_search
 from ttt.backends.common import LOGIT, PROVED
 from ttt.board import cells_of
@@ -57,25 +62,39 @@ def self_play(board, search, nodes, random):
     return game
 
 
+def games_of_gomoku(nodes, random):
+    searches = {(n, k): new_search(Rules(n, n, k), 64 * nodes) for n, k in BOARD_SHARES}
+    while True:
+        ((side, k),) = random.choices(list(BOARD_SHARES), BOARD_SHARES.values())
+        board = random_opening(Rules(side, side, k), random.randint(2, k + 1), random)
+        yield self_play(board, searches[side, k], nodes, random)
+
+
+def games_of_ultimate(nodes, random):
+    search = ultimate.new_search(1000 * nodes)
+    while True:
+        yield ultimate_games.self_play(search, nodes, random)
+
+
 def play(options):
     random = Random(options.seed)
-    searches = {(n, k): new_search(Rules(n, n, k), 64 * options.nodes) for n, k in BOARD_SHARES}
+    games = (games_of_ultimate if options.ultimate else games_of_gomoku)(options.nodes, random)
     with options.file.open("a") as file:
-        for side, k in random.choices(list(BOARD_SHARES), BOARD_SHARES.values(), k=options.games):
-            board = random_opening(Rules(side, side, k), random.randint(2, k + 1), random)
-            game = self_play(board, searches[side, k], options.nodes, random)
+        for game in islice(games, options.games):
             print(json.dumps(game), file=file, flush=True)
 
 
 def fit(options):
     import fitting
+    import ultimate_fitting
 
     games = [json.loads(line) for file in options.files for line in file.read_text().splitlines()]
-    fitting.write_weights(games)
+    (ultimate_fitting if options.ultimate else fitting).write_weights(games)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--ultimate", action="store_true", help="tune that engine, not gomoku's")
     commands = parser.add_subparsers(required=True)
     playing, fitting = commands.add_parser("play"), commands.add_parser("fit")
     playing.add_argument("file", type=Path)

@@ -10,6 +10,7 @@ from graphlib import TopologicalSorter
 from importlib import import_module
 from io import StringIO
 from pathlib import Path
+from typing import get_origin
 
 import pytest
 
@@ -50,8 +51,8 @@ def exports():
 
 
 def members(owner, kind):
-    slots = [name for base in kind.__mro__ for name in vars(base).get("__slots__", ())]
-    for name in sorted({*vars(kind), *slots, *getattr(kind, "__members__", ())}):
+    ours = [base for base in kind.__mro__ if base.__module__.startswith("ttt")]
+    for name in sorted({*(name for base in ours for name in vars(base)), *getattr(kind, "__members__", ())}):
         if not name.startswith("_") or name == "__call__":
             yield f"{owner}.{name}", getattr(kind, name)
 
@@ -59,7 +60,7 @@ def members(owner, kind):
 def described(name, value):
     if inspect.isclass(value) and issubclass(value, Exception | int):
         return f"{name} < {value.__bases__[0].__name__}"
-    if not callable(value) or inspect.isbuiltin(value):
+    if not callable(value) or inspect.isbuiltin(value) or get_origin(value):
         return f"{name} = {int(value)}" if isinstance(value, int) else name
     parameters = inspect.signature(value).parameters.values()
     return f"{name}{inspect.Signature([p.replace(annotation=p.empty) for p in parameters])}"
