@@ -25,7 +25,9 @@ SOURCES = {
 PUBLIC_MODULES = [
     name
     for name, path in sorted(SOURCES.items())
-    if "._" not in name and "\n__all__ = " in path.read_text(encoding="utf-8")
+    if "._" not in name
+    and not name.endswith(".chosen")
+    and "\n__all__ = " in path.read_text(encoding="utf-8")
 ]
 SUBCOMMANDS = "analyze audit bench gomocup review simulate tournament verify --version"
 COMMANDS = ["ttt", *(f"ttt {name}" for name in SUBCOMMANDS.split())]
@@ -51,8 +53,9 @@ def exports():
 
 
 def members(owner, kind):
-    ours = [base for base in kind.__mro__ if base.__module__.startswith("ttt")]
-    for name in sorted({*(name for base in ours for name in vars(base)), *getattr(kind, "__members__", ())}):
+    hidden_bases = [base for base in kind.__bases__ if base.__module__.startswith("ttt.backends")]
+    names = {name for base in (kind, *hidden_bases) for name in vars(base)}
+    for name in sorted({*names, *getattr(kind, "__members__", ())}):
         if not name.startswith("_") or name == "__call__":
             yield f"{owner}.{name}", getattr(kind, name)
 
@@ -63,14 +66,15 @@ def described(name, value):
     if not callable(value) or inspect.isbuiltin(value) or get_origin(value):
         return f"{name} = {int(value)}" if isinstance(value, int) else name
     parameters = inspect.signature(value).parameters.values()
-    return f"{name}{inspect.Signature([p.replace(annotation=p.empty) for p in parameters])}"
+    signature = inspect.Signature([p.replace(annotation=p.empty) for p in parameters])
+    return f"{name}{signature}".replace("self, /", "self")  # as a method in C has it
 
 
 def options(command):
     with redirect_stdout(StringIO()) as said, suppress(SystemExit):
         main([*command.split()[1:], "--help"])
-    usage = said.getvalue().split("\n\n")[0]
-    return f"$ {command}: {' '.join(sorted(re.findall(r'--[a-z-]+', usage)))}"
+    listed = re.findall(r"(?m)^  (--[a-z-]+)", said.getvalue())
+    return f"$ {command}: {' '.join(sorted(listed))}"
 
 
 @cache
