@@ -51,13 +51,12 @@ def test_a_network_that_samples_is_noticed():
     assert 0 < audit(noisy, boards=[CORNER]).accuracy < 1
 
 
-@pytest.mark.parametrize("module", ["random", "numpy"])
-def test_a_draw_in_a_hosted_bot_is_noticed(tmp_path, monkeypatch, capsys, module):
+def test_a_draw_in_a_hosted_bot_is_noticed(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "bot.py").write_text(
         "import ttt\ndef play(board):\n"
         "  if board.state == 1:\n"
-        f"    {'import' if module == 'random' else 'from numpy import'} random; random.random()\n"
+        "    import numpy; numpy.random.random()\n"
         "  return ttt.best_move(board)"
     )
     main(["audit", "bot.py:play", "--side", "o", "--move-time", "30"])

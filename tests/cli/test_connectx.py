@@ -49,7 +49,7 @@ def test_a_submission_plays_as_it_is_written(ttt, monkeypatch):
     members = result("tournament", "sub*.py", "easy")
     assert (members["elo"], members["causes"]) == (standings.elo, {})
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"4\n")))
-    assert "AI -> 1" in ttt("--opponent", "submission.py", *KAGGLE).out
+    assert "O . . X . . ." in ttt("--opponent", "submission.py", *KAGGLE).out
 
 
 @pytest.mark.parametrize("options", [(), ("--move-time", 9)])

@@ -1,5 +1,6 @@
 """The one way to ask an agent, whatever its kind. Matches, audits and views all go through it."""
 
+import pickle
 import random
 import sys
 from collections import Counter
@@ -17,7 +18,6 @@ from ttt.agents import named
 from ttt.agents.builtin import (
     SKILLS,
     CarelessAgent,
-    PolicyAgent,
     Weights,
     builtin_move,
     builtin_name,
@@ -276,7 +276,7 @@ def _fresh_copy(agent: Agent, seed: str | None) -> Agent:
     """Copy an agent of this package that changes as it plays, and seed the copy."""
     if isinstance(agent, CodinGameAgent):
         return copy(agent)
-    if not isinstance(agent, Engine | CarelessAgent | PolicyAgent):
+    if not isinstance(agent, Engine | CarelessAgent):
         return agent
     twin = copy(agent)
     twin._random = copy(agent._random) if seed is None else random.Random(seed)
@@ -304,8 +304,7 @@ class DrawDetector:
 def _generator_states() -> list[object]:
     states: list[object] = [random.getstate()]
     if get_state := getattr(sys.modules.get("numpy.random"), "get_state", None):
-        _, key, *position = get_state()
-        states.append((key.tobytes(), position))
+        states.append(pickle.dumps(get_state(legacy=False)))  # which holds an array
     return states
 
 
