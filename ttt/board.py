@@ -47,7 +47,7 @@ _X = Player.X  # reading an enum's attribute costs as much as a move
 _OCCUPANTS = (None, Player.X, Player.O)
 
 # The games in csrc/board/games.c. The first that serves some rules makes their moves.
-_PATHS_OF_PLAY: tuple[FastPath, ...] = ("core", "grid", "most-boards", "ultimate")
+_PATHS_OF_PLAY: tuple[FastPath, ...] = ("core", "board", "most-boards", "ultimate")
 
 # Loading these late keeps `import ttt` quick, and an import statement would cost more than a move.
 _module = cache(import_module)

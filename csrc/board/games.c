@@ -71,7 +71,7 @@ static void judge_grid(const ttt_rules *rules, const int8_t *cells, int cell,
 
 static const ttt_board_game GAMES[] = {
     {"core", is_free, judge_3x3},
-    {"grid", is_free, judge_grid},
+    {"board", is_free, judge_grid},
     {"most-boards", ttt_ultimate_is_legal, ttt_ultimate_judge_most_boards},
     {"ultimate", ttt_ultimate_is_legal, ttt_ultimate_judge_drawn},
 };

@@ -363,7 +363,7 @@ static PyObject *board_cells(PyObject *self, PyObject *unused) {
     return PyBytes_FromStringAndSize((const char *)((Board *)self)->cells, Py_SIZE(self));
 }
 
-/* Most searches never ask for the state, and an int costs half as much to make as a move. */
+/* Most searches never ask for the state, and it takes longer to make than a move. */
 static PyObject *board_state(PyObject *self, void *closure) {
     (void)closure;
     Board *board = (Board *)self;
@@ -457,7 +457,7 @@ static PyType_Spec spec = {
 };
 
 /* A class statement would give Board the garbage collector's header and a slower destructor, and
- * Python would call its inherited `play` the slow way. Together those cost a third of a move. */
+ * Python would call its inherited `play` the slow way. That would slow every search. */
 static PyType_Slot subtype_slots[] = {
     {Py_tp_dealloc, board_dealloc},
     {Py_tp_methods, methods},

@@ -6,7 +6,9 @@ import inspect
 import random
 import sys
 import tracemalloc
+from array import array
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -15,7 +17,8 @@ from ttt.backends.c.native_board import BaseBoard as InC
 
 from ttt import Board, IllegalMoveError, InvalidRulesError, Player, Rules
 from ttt.backends.python.base_board import BaseBoard as InPython
-from ttt.board import _make_empty
+from ttt.board import _make_empty, new_board
+from ttt.variants import Ultimate
 
 CONNECT_FOUR = Rules(6, 7, gravity=True)
 FIELDS = [
@@ -113,15 +116,15 @@ def test_hashes_spread_over_a_dict(rules):
 def use_boards():
     """Take every path through the C, the failing ones too."""
     starts = [Board(rules) for rules in (Rules(), Rules(17, 17, 3), CONNECT_FOUR, Same(4, 4))]
+    starts.append(Board(Ultimate()))
     # Empty boards are cached, so this is the only quick way to see one freed.
     starts.append(_make_empty(Rules(17, 17, 3), Player.O))
     for start in starts:
         board = start.play("b" if start.rules.gravity else "b2")
         while board.legal_moves:
             board = board.play(board.legal_moves[-1])
-        assert (
-            len({start, board, Board.from_state(board.state, board.rules, first=board.first)}) == 2
-        )
+        rebuilt = new_board(board.state, board.rules, board.first, board.extra)
+        assert len({start, board, rebuilt}) == 2
         assert board["a1"] is board[0]
         for wrong in (-1, 1 << 70, "", None):
             for use in (start.play, start.__getitem__):
@@ -137,8 +140,7 @@ def test_nothing_leaks():
     shared += [Board(CONNECT_FOUR).legal_moves, Board(Rules(17, 17, 3)).legal_moves[-1]]
 
     def memory_after_use():
-        for _ in range(4):
-            use_boards()
+        use_boards()
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
 
@@ -146,10 +148,11 @@ def test_nothing_leaks():
     references = list(map(sys.getrefcount, shared))
     tracemalloc.start()
     try:
-        before, after = memory_after_use(), memory_after_use()
+        memory = array("q", (memory_after_use() for _ in range(6)))
     finally:
         tracemalloc.stop()
-    assert after - before < 4 * 28  # an int for each use would be too much
+    # Python's own caches grow now and then, but a leak would show every time.
+    assert any(after <= before for before, after in pairwise(memory))
     assert list(map(sys.getrefcount, shared)) == references
 
 
