@@ -66,9 +66,18 @@ def arrays(races):
     ]
 
 
+def values(races):
+    work = "`batch.values`, 20,000 positions of Connect Four"
+    return [
+        races.row(work, "move values", "a loop over `values`", "a loop"),
+        races.row("the same, through Dask", "move values", "threads", "ttt", ours="Dask"),
+    ]
+
+
 def simulation(races):
     def random_games(game, baseline, contender=None):
-        return races.row(f"`simulate`, {game}", f"simulate random {game}", baseline, contender)
+        race = f"simulate random {game}"
+        return races.row(f"`simulate`, {game}", race, baseline, contender, ours="ttt, 2")
 
     on_3x3, on_15x15 = (races.best(f"simulate random {game}") for game in ("3×3", "15,15,5"))
     return [
@@ -144,5 +153,15 @@ def backends(races):
 
 PARTS = {
     part.__name__: part
-    for part in (backends, board, calls, arrays, simulation, environments, solving, commands)
+    for part in (
+        backends,
+        board,
+        calls,
+        arrays,
+        values,
+        simulation,
+        environments,
+        solving,
+        commands,
+    )
 }

@@ -9,7 +9,7 @@ import ttt.backends
 # They hold no benchmarks, and need Matplotlib or PyTorch.
 collect_ignore = ["chart.py", "fitting.py", "report.py", "ultimate_fitting.py"]
 
-PEERS = "bitbully easyai envpool jax numpy open-spiel pettingzoo pgx pingv4 spooky-connect4"
+PEERS = "bitbully dask easyai envpool jax numpy open-spiel pettingzoo pgx pingv4 spooky-connect4"
 
 
 def pytest_configure(config):

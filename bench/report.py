@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import sys
+import textwrap
 import time
 from pathlib import Path
 
@@ -15,12 +16,13 @@ BENCH = Path(__file__).resolve().parent
 PAGE = BENCH.parent / "docs" / "performance.md"
 RESULTS = BENCH.parent / "build" / "laps"
 MOST_LAPS = 3
+SLOW_PARTS = {"solving", "values"}  # all of their benchmarks are marked `once`
 
 
 def run_lap(part, lap):
     """Time one part. Only its first lap has the slow benchmarks, which are marked `once`."""
     output = RESULTS / f"{part}-{lap}.json"
-    options = ["--benchmark-quiet", "--benchmark-max-time=0.3", f"--benchmark-json={output}"]
+    options = ["--benchmark-quiet", "--benchmark-max-time=0.25", f"--benchmark-json={output}"]
     options += ["-m", "not once"] if lap > 1 else []
     command = [sys.executable, "-m", "pytest", "-q", BENCH / f"test_{part}.py", *options]
     subprocess.run(command, check=True)
@@ -37,7 +39,7 @@ def run_laps(parts, seconds):
         run_lap(part, 1)
         durations[part] = time.monotonic() - started
     for lap in range(2, MOST_LAPS + 1):
-        for part in sorted(set(parts) - {"solving"}, key=durations.get):  # all of it is `once`
+        for part in sorted(set(parts) - SLOW_PARTS, key=durations.get):
             if time.monotonic() + durations[part] < end:
                 run_lap(part, lap)
 
@@ -54,9 +56,10 @@ def best_times(laps):
 def machine(facts):
     cpu, python = facts["cpu"], f"{facts['python_implementation']} {facts['python_version']}"
     vectors = " with AVX2" if "avx2" in cpu.get("flags", ()) else ""
+    peers = textwrap.fill(", ".join(facts["peers"]), 110)
     return (
         f"{cpu['count']} cores of {cpu.get('brand_raw', facts['machine'])}{vectors}, "
-        f"{facts['system']}, {python}, {facts['python_compiler']};\n{', '.join(facts['peers'])}.\n"
+        f"{facts['system']}, {python}, {facts['python_compiler']};\n{peers}.\n"
     )
 
 

@@ -15,12 +15,11 @@ def python():
         yield worker
 
 
-@pytest.mark.parametrize("name", workloads())
-def test_c(race, name):
-    race(name, "C", workloads()[name].run, items=workloads()[name].items)
-
-
+@pytest.mark.parametrize("backend", ["C", "Python"])
 @pytest.mark.parametrize("name", NAMES)
-def test_python(race, python, name):
+def test_workload(race, python, name, backend):
     times = []  # as the other process measures them, without the pipe
-    race(name, "Python", lambda: times.append(python.time(name, 0) / 1e9), inner_seconds=times)
+    if backend == "C":
+        race(name, "C", workloads()[name].run, items=workloads()[name].items)
+    else:
+        race(name, "Python", lambda: times.append(python.time(name, 0) / 1e9), inner_seconds=times)

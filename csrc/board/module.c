@@ -95,11 +95,12 @@ static void free_family(PyObject *capsule) {
     PyMem_Free(family);
 }
 
-/* Returns a board whose cells are free, and which is yet to be judged. */
+/* Returns a board whose cells, turn and result are yet to be filled in. */
 static Board *allocate(PyTypeObject *type, Family *family) {
-    Board *board = (Board *)PyType_GenericAlloc(type, family->grid.size);
+    Board *board = PyObject_NewVar(Board, type, family->grid.size);
     if (!board)
         return NULL;
+    memset(&board->family, 0, offsetof(Board, cells) - offsetof(Board, family));
     Py_INCREF(family->capsule);
     board->family = family;
     board->rules = family->rules;
@@ -114,7 +115,7 @@ static void board_dealloc(PyObject *self) {
     Py_XDECREF(board->winning_line);
     Py_XDECREF(board->state);
     Py_DECREF(board->family->capsule);
-    ((freefunc)PyType_GetSlot(type, Py_tp_free))(self);
+    PyObject_Free(self);
     Py_DECREF(type);
 }
 
@@ -220,6 +221,8 @@ static PyObject *board_start(PyObject *type, PyObject *args) {
     if (!PyArg_ParseTuple(args, "OO(OO)(iiipp)z", &rules, &first, &x, &o, &rows, &cols, &k,
                           &gravity, &exactly, &path))
         return NULL;
+    if (PyType_IS_GC((PyTypeObject *)type))
+        return PyErr_Format(PyExc_TypeError, "a subclass of BaseBoard must be decorated with lean");
     Family *family = PyMem_Calloc(1, sizeof(Family));
     if (!family)
         return PyErr_NoMemory();

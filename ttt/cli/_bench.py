@@ -44,6 +44,7 @@ _WIDTH = 79
 
 
 def configure(parser: Parser) -> None:
+    parser.usage = "%(prog)s [-h] [-k WORD] [--seconds S] [--json] [SCRIPT.py [ARGS ...]]"
     parser.add_argument(
         "-k", dest="word", metavar="WORD", help="time only the rows whose name or group has WORD"
     )
