@@ -173,4 +173,5 @@ class _TableReader:
                 yield BadRow(line, str(error))
                 continue
             if board is not None:
-                yield Row(line, board, game, tuple(row[i] for i in kept) if kept else (), labels)
+                values = tuple(row[index] for index in kept) if kept else ()
+                yield tuple.__new__(Row, (line, board, game, values, labels, None))  # the quick way

@@ -63,9 +63,11 @@ class Table(NamedTuple):
 
     def is_header(self, fields: Fields) -> bool:
         """Files that were joined repeat their header."""
+        if not any(self.names):
+            return False
         words = (unquoted(str(field)).strip().lower() for field in fields if not is_blank(field))
         names = (name.lower() for name in self.names if name)
-        return any(self.names) and all(word == next(words, "") for word in names)
+        return all(word == next(words, "") for word in names)
 
     def show(self, line: int) -> str:
         fields = dict(self.sample)[line]
@@ -99,7 +101,7 @@ class Place(NamedTuple):
         return fields + [None] * (self.width - len(fields))
 
     def source(self, row: Fields, reader: Reader) -> Any:
-        fields = [unquoted(row[index]) for index in self.data]
+        fields = list(map(unquoted, map(row.__getitem__, self.data)))
         if self.has_pairs:
             return [re.sub(r"^(\d+)-(\d+)$", r"(\1, \2)", str(field)) for field in fields]
         if self.is_grid:

@@ -36,6 +36,7 @@ _SPACED_FIELD = re.compile(
     | \S+ (?:\ (?:[a-z]+=\w+|gravity|exactly|misere|qubic|ultimate\S*))*  # notation has words""",
     re.VERBOSE,
 )
+_MORE_THAN_WORDS = re.compile(r'["\[=]| [a-z]{5}')
 _SCORED_GAME = re.compile(r"[0-9]{3,} -?[0-9]{1,2}\s*")
 _LINES_IN_A_FIELD = 128  # enough for the tallest diagram
 _GAP_OR_ROW = "a blank row may be a gap or a row of empty cells: write . in each empty cell"
@@ -179,42 +180,48 @@ def _is_title(line: str, reader: Reader) -> bool:
         return bool(_NUMBER.fullmatch(word)) or is_marks(word) or reader.is_cell(word)
 
     words = _WORD.findall(line[:2000])
+    if sum(map(reader.is_cell, words)) >= 9:
+        return False
     if any((len(word) >= 8 and is_marks(word)) or reader.is_board(word) for word in words):
         return False
-    return 2 * sum(map(is_data, words)) <= len(words) > 0 and sum(map(reader.is_cell, words)) < 9
+    return 2 * sum(map(is_data, words)) <= len(words) > 0
 
 
 def _cut(lines: Iterable[Line], separator: str) -> Iterator[tuple[int, str, list[str]]]:
     """Yield each row's number, first line and fields, as soon as the row has arrived."""
     source, returned = iter(lines), deque[Line]()
+    begun, taken = list[str](), list[Line]()
 
-    def quoted_lines(line: str, taken: list[Line]) -> Iterator[str]:
-        while len(taken) < _LINES_IN_A_FIELD:
-            if (
-                ' "' in line or '" ' in line
-            ):  # spaces beside a quote are padding; others may be cells
-                edge = re.escape(separator)
-                line = re.sub(rf'(?<![^{edge}]) +(?=")|(?<=") +(?![^{edge}])', "", line)
-            yield line + "\n"
-            if not (more := returned.popleft() if returned else next(source, None)):
-                return
-            taken.append(more)
-            line = more[1]
+    def next_line() -> str:
+        """Give `csv` the first line of a row, and more only while a quote is open."""
+        if not begun:
+            more = returned.popleft() if returned else next(source, None)
+            taken.extend(filter(None, [more]))
+            if not more or len(taken) == _LINES_IN_A_FIELD:
+                raise csv.Error
+        line = begun.pop() if begun else taken[-1][1]
+        # Spaces beside a quote are padding. Any others may be cells.
+        return (padding.sub("", line) if ' "' in line or '" ' in line else line) + "\n"
 
+    edge = re.escape(separator or ",")
+    padding = re.compile(rf'(?<![^{edge}]) +(?=")|(?<=") +(?![^{edge}])')
+    quoted = csv.reader(iter(next_line, None), delimiter=separator or ",", strict=True)
     while item := returned.popleft() if returned else next(source, None):
         number, line = item
         if not separator or len(line) > LONGEST_LINE:
             fields = [line]
         elif separator == " ":
-            fields = _SPACED_FIELD.findall(line) or [""]
+            fields = _SPACED_FIELD.findall(line) if _MORE_THAN_WORDS.search(line) else line.split()
+            fields = fields or [""]
+        elif '"' not in line:
+            fields = line.split(separator)
         else:
-            fields, taken = line.split(separator), list[Line]()
-            if '"' in line:
-                with suppress(csv.Error):  # a stray quote is text, and costs at most its own row
-                    fields = next(
-                        csv.reader(quoted_lines(line, taken), delimiter=separator, strict=True)
-                    )
-                    taken.clear()
+            begun.append(line)
+            taken.clear()
+            try:
+                fields = next(quoted)
+            except csv.Error:  # a stray quote is text, and costs at most its own row
+                fields = line.split(separator)
                 returned.extendleft(reversed(taken))
         yield number, line, fields
 

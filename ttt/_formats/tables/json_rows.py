@@ -64,7 +64,7 @@ def _table(
             if isinstance(item, ValueError):
                 yield number, item
             elif names and isinstance(item, dict):
-                yield number, list(map(item.get, names, defaults))
+                yield number, [*map(item.get, names, defaults)]
             elif names:
                 yield number, ValueError("the item is not an object")
             else:

@@ -23,6 +23,7 @@ from ttt.errors import IllegalMoveError, InvalidBoardError
 from ttt.game import Game
 from ttt.player import Player
 from ttt.rules import has_extra
+from ttt.states import packed
 
 Fields: TypeAlias = list[Any]
 Found: TypeAlias = tuple[Board, Game | None]
@@ -79,6 +80,7 @@ class Reader:
         self._keeps_zeros = self._is_numeric = False
         self._usual_empty: Sign = None
         self._orders: dict[str, list[int]] = {}
+        self._meanings: dict[str, Any] = {}  # of the usual signs, as they are written
 
     def grid(self, source: Any) -> Grid:
         """Return the signs in a board's cells, legal or not, or nothing if it has no grid."""
@@ -127,7 +129,8 @@ class Reader:
         return has_numbers and not (self._has_letters(set(signs)) or are_labels)
 
     def settle(self, sample: list[Any]) -> None:
-        boards = [list(map(sign_of, chain(*self.grid(source)))) for source in sample]
+        written = [list(chain(*self.grid(source))) for source in sample]
+        boards = [list(map(sign_of, tokens)) for tokens in written]
         marked = [signs for signs in map(set, boards) if len(signs) > 1]
         empties = Counter(chain.from_iterable(map(self.empty_signs, marked)))
         self._usual_empty = max(empties, key=lambda sign: (empties[sign], sign != ""), default=None)
@@ -141,6 +144,32 @@ class Reader:
             self._settle_order(listed)
         elif self.rules.cell_count == 42 and not (self.options.rules.game or self.options.rules.k):
             self._refuse_connect_four(listed)
+        if not (self.options.relative or has_extra(self.rules) or len(self._orders) > 1):
+            usual = filter(
+                self._is_usual, {str(token): token for token in chain(*written)}.values()
+            )
+            self._meanings = {str(token): self.marks.meaning(token) for token in usual}
+
+    def _is_usual(self, token: Any) -> bool:
+        """Return whether the sample has shown what a sign means, whatever stands beside it."""
+        sign = sign_of(token)
+        if self._is_numeric:
+            return not self._fault and sign in (self._usual_empty, 1, 2)
+        is_known = self.marks.is_own(token) or not isinstance(sign, int)
+        return is_known and (sign == self._usual_empty or self.marks.meaning(token) in (1, 2))
+
+    def _plain_board(self, source: Any, first: object) -> Board | None:
+        """Return a legal board in the usual signs, which needs no parsing and no checks."""
+        cells: Any = source if isinstance(source, list | str) else ""
+        if all(type(row) is list for row in cells) and has_size(cells, self.size):
+            cells = chain(*cells)
+        marks: Fields = list(map(self._meanings.get, map(str, cells)))
+        if len(marks) == self.rules.cell_count and None not in marks and " " not in source:
+            upright = list(chain(*self._upright(marks))) if self._orders else marks
+            with suppress(InvalidBoardError):
+                starter = Player.O if first is Player.O else Player.X
+                return Board.from_state(packed(upright), self.rules, first=starter)
+        return None
 
     def _refuse_connect_four(self, sample: list[tuple[Any, list[Sign]]]) -> None:
         """With --size alone its positions would be read as another game, perhaps upside down."""
@@ -197,7 +226,12 @@ class Reader:
 
     def read(self, source: Any, **settings: Any) -> Found:
         """Return what a row of the file holds. `settings` are its own fields for k and first."""
-        grid, options = self.grid(source), self._with_settings(settings)
+        options = self._with_settings(settings) if settings else self.options
+        if options.rules.k is None and (board := self._plain_board(source, options.first)):
+            return board, None
+        if not options.marks and isinstance(source, str) and _NOTATION.match(source):
+            return self._parse(source, options, self.size), None
+        grid = self.grid(source)
         if not grid and re.fullmatch("[0-2]{1,8}", str(source)):
             kind = UnsettledError if self._is_numeric and not self._keeps_zeros else ValueError
             raise kind("the board is too short: if leading zeros were lost, save it as text")
@@ -390,7 +424,7 @@ def folded(cells: Fields, cols: int) -> Grid:
 
 
 def unquoted(field: Any) -> Any:
-    match = isinstance(field, str) and _QUOTED.fullmatch(field)
+    match = isinstance(field, str) and len(field) > 1 and _QUOTED.fullmatch(field)
     return match[2] if match else field
 
 
