@@ -19,7 +19,6 @@ from ttt._formats.text import Text, blocks_of
 from ttt._runtime.checks import short_repr
 from ttt.cli._arguments import Parser, rules_options
 from ttt.cli._output import complain
-from ttt.errors import InvalidRulesError
 from ttt.player import Player, as_player
 
 
@@ -114,19 +113,4 @@ def file_rows(arguments: Namespace, before_waiting: Callable[[], object]) -> Ite
         text = Text(blocks(), arguments.encoding)
         while is_stored and not text.is_top_ample:
             text.extend_top()
-        try:
-            for row in read_file(text, options, complain):
-                yield row if type(row) is Row else _with_hint(cast(BadRow, row), text)
-        except InvalidRulesError:
-            raise
-        except ValueError as refusal:
-            raise ValueError(_with_hint(BadRow(0, str(refusal)), text).cause) from None
-
-
-def _with_hint(row: BadRow, text: Text) -> BadRow:
-    """One stray byte is enough to make a file of UTF-8 look like Windows-1252."""
-    is_unicode = text.encoding.lower().startswith("utf") and "\ufffd" not in row.cause
-    if is_unicode or row.cause.isascii():
-        return row
-    hint = f"the file was read as {text.encoding}, and --encoding names another, such as utf-8"
-    return row._replace(cause=f"{row.cause} ({hint})")
+        yield from read_file(text, options, complain)

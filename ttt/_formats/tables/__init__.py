@@ -7,6 +7,7 @@ and `readers` what its signs mean, from the file's own words or from an option.
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -39,6 +40,9 @@ class Row(NamedTuple):
     format: Format | None = None  # of a record
 
 
+_new_row = partial(tuple.__new__, Row)  # twice as quick as calling the class
+
+
 class BadRow(NamedTuple):
     line: int
     cause: str
@@ -60,7 +64,7 @@ def read_file(text: Text, options: Options, note: Callable[[str], None]) -> Iter
         try:
             table = diagram_table(text, reader) or json_table(text, reader)
             table = table or delimited_table(text, reader)
-            rows = _TableReader(table, reader)
+            rows = _TableReader(table, reader, text.encoding)
         except ValueError:
             if not (text.is_top_complete or (table and len(table.sample) == SAMPLED_ROWS)):
                 continue
@@ -101,8 +105,8 @@ def rules_in_words(rules: Rules) -> str:
 class _TableReader:
     """Reads the rows of a table. Making one raises `ValueError` if the sample cannot be read."""
 
-    def __init__(self, table: Table, reader: Reader) -> None:
-        self._table, self._reader = table, reader
+    def __init__(self, table: Table, reader: Reader, encoding: str) -> None:
+        self._table, self._reader, self._encoding = table, reader, encoding
         if not table.sample:
             raise ValueError("there is no board or game in the file")
         try:
@@ -139,7 +143,14 @@ class _TableReader:
         if not (given.size or given.game or "/" in lines[0]):
             size = "{}x{}".format(*self._reader.size)
             lines.append(f"for a game that is not {size}, give --game (such as connect4) or --size")
-        return ValueError("\n".join(lines))
+        return ValueError(self._with_hint("\n".join(lines)))
+
+    def _with_hint(self, cause: str) -> str:
+        """One stray byte is enough to make a file of UTF-8 look like Windows-1252."""
+        is_unicode = self._encoding.lower().startswith("utf") and "\ufffd" not in cause
+        if is_unicode or cause.isascii() or "--encoding" in cause:
+            return cause
+        return f"{cause} (the file was read as {self._encoding}, and --encoding names another)"
 
     def read(self, records: Iterable[Record], is_trial: bool = False) -> Iterator[Row | BadRow]:
         table, place, reader = self._table, self.place, self._reader
@@ -147,7 +158,7 @@ class _TableReader:
         labels, is_json = reader.options.labels(), table.kind.startswith("JSON")
         known: dict[object, Board] = {}
         for line, fields in records:
-            if isinstance(fields, ValueError):
+            if type(fields) is not list:
                 yield BadRow(line, str(fields))
                 continue
             try:
@@ -170,8 +181,8 @@ class _TableReader:
                     continue
                 if table.names and not is_trial and columns.names_the_data(fields, reader):
                     raise ValueError(f"line {line} is another header: split the file") from None
-                yield BadRow(line, str(error))
+                yield BadRow(line, self._with_hint(str(error)))
                 continue
             if board is not None:
                 values = tuple(row[index] for index in kept) if kept else ()
-                yield tuple.__new__(Row, (line, board, game, values, labels, None))  # the quick way
+                yield _new_row((line, board, game, values, labels, None))

@@ -4,8 +4,8 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import chain, dropwhile, islice
+from typing import Any
 
 from ttt._formats.boards.diagrams import are_labels, note_on_labels
 from ttt._formats.boards.grids import has_size
@@ -24,6 +24,7 @@ from ttt._formats.text import LINE_TOO_LONG, LONGEST_LINE, Line, Text
 # Where two separators cut a file equally well, the earlier one is taken.
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 _BLANK = ' \t\xa0,;"'
+_ODD_STARTS = f"{_BLANK}#%/`+="  # of blank rows and comments
 _WORD = re.compile(r"""[^\s,;|"'()\[\]]+""")
 _COMMENT = re.compile(r'\s*"?(#|%|//|```|\+-|==)')
 _SPREADSHEET_ERROR = re.compile(r'\s*"?#[¿¡]?[A-ZÀ-ÝА-Я/]{2,}0?[!?]?(?![^\s,;|"])')
@@ -78,10 +79,7 @@ def delimited_table(text: Text, reader: Reader) -> Table:
         separator = "" if options.moves or _are_whole_boards(body, separator, reader) else separator
 
     def records(source: Iterable[Line]) -> Iterator[Record]:
-        below = dropwhile(lambda line: line[0] < start, source)
-        for number, line, fields in _cut(below, separator):
-            if line[:1] not in ' \t\xa0,;"#%/`+=' or not _is_skipped(line, fields, reader):
-                yield number, fields if len(line) <= LONGEST_LINE else ValueError(LINE_TOO_LONG)
+        return _cut(dropwhile(lambda line: line[0] < start, source), separator, reader)
 
     # Dashes may be the empty board, or the frame of a diagram that is still to come.
     may_go_on = body and not text.is_top_complete and all(map(_RULE.fullmatch, body))
@@ -92,12 +90,15 @@ def delimited_table(text: Text, reader: Reader) -> Table:
 
 def _are_whole_boards(lines: list[str], separator: str, reader: Reader) -> bool:
     """Return whether the separator is only part of each board, as in ``[1, 2, 0, ...]``."""
+    rows, cells = [line.split(separator) for line in lines], reader.rules.cell_count
+    if all(len(row) == cells and all(map(reader.is_cell, row)) for row in rows):
+        return False
     # Alone on its line, `` X | O |   `` is one row of a diagram.
     others = [
         line for line in lines if (len(line), line[3::4]) == (11, "||") or not reader.is_board(line)
     ]
     has_labels = any(_holds_data(line.split(separator), reader) for line in others)
-    return 2 * len(others) <= len(lines) > 0 and not has_labels
+    return 2 * len(others) <= len(lines) and not has_labels
 
 
 def _separator(lines: list[Line]) -> str:
@@ -118,7 +119,9 @@ def _header(lines: list[Line], width: int, separator: str, reader: Reader) -> tu
     """Return the names of the columns, if any, and the first line below the titles and header."""
     header: list[str] = []
     start, title, is_named = 1, "", False
-    for number, line, fields in _cut(lines, separator):
+    texts = dict(lines)
+    for number, fields in _cut(lines, separator):
+        line = texts[number]
         names = [unquoted(field).strip() for field in fields]
         is_remark = is_comment(line, reader)
         if is_remark and (names[0] != "#" or separator == " "):  # NumPy's header is a comment
@@ -141,9 +144,7 @@ def _header(lines: list[Line], width: int, separator: str, reader: Reader) -> tu
     if header and len(header) < width:
         # R and pandas give their row numbers no name, and others leave out that of a last label.
         rows = [
-            row
-            for number, _, row in islice(_cut(lines, separator), SAMPLED_ROWS)
-            if number >= start
+            row for number, row in islice(_cut(lines, separator), SAMPLED_ROWS) if number >= start
         ]
         numbers = {unquoted(row[0]) for row in rows if unquoted(row[0]).isdigit() and row[-1]}
         header = ["", *header] if len(numbers) == len(rows) else [*header, ""]
@@ -187,8 +188,11 @@ def _is_title(line: str, reader: Reader) -> bool:
     return 2 * sum(map(is_data, words)) <= len(words) > 0
 
 
-def _cut(lines: Iterable[Line], separator: str) -> Iterator[tuple[int, str, list[str]]]:
-    """Yield each row's number, first line and fields, as soon as the row has arrived."""
+def _cut(lines: Iterable[Line], separator: str, reader: Reader | None = None) -> Iterator[Any]:
+    """Yield each row's number and fields, as soon as the row has arrived.
+
+    With a `reader`, blank rows and comments are left out.
+    """
     source, returned = iter(lines), deque[Line]()
     begun, taken = list[str](), list[Line]()
 
@@ -208,7 +212,10 @@ def _cut(lines: Iterable[Line], separator: str) -> Iterator[tuple[int, str, list
     quoted = csv.reader(iter(next_line, None), delimiter=separator or ",", strict=True)
     while item := returned.popleft() if returned else next(source, None):
         number, line = item
-        if not separator or len(line) > LONGEST_LINE:
+        if len(line) > LONGEST_LINE:
+            yield number, ValueError(LINE_TOO_LONG)
+            continue
+        if not separator:
             fields = [line]
         elif separator == " ":
             fields = _SPACED_FIELD.findall(line) if _MORE_THAN_WORDS.search(line) else line.split()
@@ -223,7 +230,8 @@ def _cut(lines: Iterable[Line], separator: str) -> Iterator[tuple[int, str, list
             except csv.Error:  # a stray quote is text, and costs at most its own row
                 fields = line.split(separator)
                 returned.extendleft(reversed(taken))
-        yield number, line, fields
+        if not (reader and line[:1] in _ODD_STARTS and _is_skipped(line, fields, reader)):
+            yield number, fields
 
 
 def diagram_table(text: Text, reader: Reader) -> Table | None:
