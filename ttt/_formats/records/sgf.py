@@ -89,9 +89,7 @@ def _details(nodes: list[Node]) -> Node:
         if node is not nodes[0] and node.keys() & {_OPENING, *_MOVES}:
             break
         details |= {name: values for name, values in node.items() if name not in details}
-    for node in nodes:
-        details |= {name: node[name] for name in ("RE", "RU") if name in node}
-    return details
+    return details | {name: node[name] for node in nodes for name in ("RE", "RU") if name in node}
 
 
 def _rule_words(root: dict[str, str]) -> str:
@@ -114,7 +112,8 @@ def _stones(node: Node, is_root: bool) -> Iterator[tuple[str, str]]:
         if name in _SETUP:
             raise ValueError("it has setup stones, and only moves are read")
         if name in _MOVES:
-            yield from ((_MOVES[name], point.strip()) for point in values)
+            for point in values:
+                yield _MOVES[name], point.strip()
         elif name == _OPENING:
             points = ",".join(values).split(",")
             yield from (("BW"[number % 2], point.strip()) for number, point in enumerate(points))

@@ -7,7 +7,7 @@ sgfmill's parser needs the whole file, stops at the first damaged game, refuses 
 import codecs
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
 
 Node: TypeAlias = dict[str, list[str]]  # each property's values, with their escapes
@@ -44,6 +44,14 @@ def _token_pattern(encoding: str) -> re.Pattern[bytes]:
     return re.compile(
         rb"\s*(?:(?P<sign>[;()])|(?P<name>\w+)|\[(?P<value>%b)(?P<closed>\])?|)" % value, re.DOTALL
     )
+
+
+@lru_cache
+def _property_name(written: bytes) -> str:
+    """Old files spell names out, and only the capitals count: AddBlack is AB."""
+    if name := re.sub("[a-z]+", "", written.decode()):
+        return name
+    raise ValueError("a property's name has no capital letter")
 
 
 class Scanner:
@@ -189,10 +197,7 @@ class Scanner:
             elif lacks_value:
                 raise ValueError(f"the property {name[:20]} has no value")
             elif not sign:
-                # Old files spell names out, and only the capitals count: AddBlack is AB.
-                name, lacks_value = re.sub("[a-z]+", "", token["name"].decode()), True
-                if not name:
-                    raise ValueError("a property's name has no capital letter")
+                name, lacks_value = _property_name(bytes(token["name"])), True
                 if name in _ROOT_ONLY and not in_root:
                     raise ValueError("unexpected end of the game, where another begins")
                 in_root = in_root and (len(nodes) == 1 or name not in ("B", "W"))
