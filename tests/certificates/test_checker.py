@@ -242,6 +242,7 @@ def test_a_board_that_no_game_reaches_is_refused(saved):
         verify(saved(played_on))
 
 
+@pytest.mark.once
 def test_a_file_cut_anywhere_is_refused(tmp_path):
     for name, data in ("proof", GOOD.rstrip().encode()), ("proof.gz", gzip.compress(GOOD.encode())):
         for length in range(len(data)):
@@ -266,6 +267,7 @@ def test_an_endless_file_is_refused():
         verify("/dev/zero")
 
 
+@pytest.mark.once
 def test_it_runs_alone(saved, tmp_path):
     imported = re.findall(r"(?m)^\s*(?:from|import) (\w+)", SOURCE)
     assert imported

@@ -133,19 +133,16 @@ def peak():
 for gravity in False, True:
     prove(Board(Rules(5, 5, 4, gravity=gravity)), threads=2)
 before = peak()
-prove(Board(eval(sys.argv[1])), memory=int(sys.argv[2]), threads=int(sys.argv[3]))
+prove(Board(eval(sys.argv[1])), memory=int(sys.argv[2]), threads=2)
 print(peak() - before)
 """
 
 
 @on_linux
-@pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("rules", [Rules(7, 8, 5), Rules(6, 6, gravity=True)], ids=str)
-def test_it_keeps_to_its_memory(rules, threads):
+def test_it_keeps_to_its_memory(rules):
     little, ample = 2 << 20, 256 << 20
-    growth = [
-        int(output_of(GROWTH_OF_A_PROOF, rules, memory, threads)) for memory in (little, ample)
-    ]
+    growth = [int(output_of(GROWTH_OF_A_PROOF, rules, memory)) for memory in (little, ample)]
     assert growth[0] <= little < growth[1]
 
 

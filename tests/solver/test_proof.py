@@ -110,6 +110,7 @@ def test_openings_of_five_in_a_row_agree_with_their_moves_and_mirror_images(size
     assert max(ttt.values(board).values()) == {board.turn: 1, None: 0, board.turn.other: -1}[winner]
 
 
+@pytest.mark.once
 def test_c_agrees_with_its_twin(monkeypatch):
     random = Random(3)
     boards = [random_position(rules, min(15, 2 * rules.rows + 4), random) for rules in SHAPES * 3]

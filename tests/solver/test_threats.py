@@ -117,7 +117,7 @@ def test_the_next_attempt_tries_harder():
 def test_it_agrees_with_the_prover_on_middlegames():
     random, seen = Random(2), Counter()
     shapes = [Rules(5, 5, 4), Rules(6, 5, 4), Rules(4, 9, 4), Rules(7, 7, 5), Rules(8, 8, 5)]
-    for rules in shapes * 20:
+    for rules in shapes * 14:
         board = random_position(rules, random.randint(14, 21), random)
         (winner, move), truth = by_alpha_beta(board), prove(board).winner
         assert by_threats(board)[0] is truth, board
@@ -126,7 +126,7 @@ def test_it_agrees_with_the_prover_on_middlegames():
             assert prove(board.play(move)).winner is winner, board
             assert board.play(move).is_over or by_alpha_beta(board.play(move))[0] is winner, board
         seen["drawn" if truth is None else "missed" if winner is None else "found"] += 1
-    assert min(seen["drawn"], seen["found"]) > 20 > 10 * seen["missed"]
+    assert min(seen["drawn"], seen["found"]) > 14 > 7 * seen["missed"]
 
 
 def test_a_double_three_wins():

@@ -4,15 +4,16 @@ A draw scores 0. A win scores 1, and 1 more for each cell that is left free, so 
 more. A loss is the negative. The search answers one question: can the mover score a target?
 """
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from functools import lru_cache
 from operator import add
 from typing import TypeAlias
 
 from ttt.board import Board, cells_of
 from ttt.referee import symmetries_of
-from ttt.rules import MOST_EXTRA, Rules, cell_for_move, has_extra
+from ttt.rules import MOST_EXTRA, Rules, cell_for_move, has_extra, overrides
 from ttt.solver.lines import OpenLines, is_won_by_lines, open_lines
+from ttt.solver.results import result_for
 from ttt.solver.search import free_cells
 
 _BYTES_PER_ENTRY = 220  # with the spare room of a dict, and without the digits of the key
@@ -38,6 +39,9 @@ class Negamax:
     def __init__(self, rules: Rules, memory: int, visit: Callable[[], None]) -> None:
         self._rules, self._visit = rules, visit
         self._uses_lines, self._has_extra = is_won_by_lines(rules), has_extra(rules)
+        # To play every move before searching any pays if moves leave different numbers of replies,
+        # or once a move has been seen to win on the spot. In a misère game none ever does.
+        self._tries_every_move = overrides(rules, "legal_moves")
         self._digits = _digits_of(rules)
         self._capacity = min(memory // (_BYTES_PER_ENTRY + rules.cell_count // 4), _MOST_ENTRIES)
         self._bounds: dict[int, tuple[int, int]] = {}  # the least and the most that a mover scores
@@ -69,72 +73,84 @@ class Negamax:
 
     def _search(self, board: Board, lines: OpenLines | None, images: _Images, target: int) -> _Call:
         # Step 1: a look at the next ply may settle the question, and otherwise orders the moves.
-        free, mover = free_cells(board), board.turn
+        free, mover, state = free_cells(board), board.turn, board.state
         if lines:
             is_sure, moves = _plan_by_lines(lines, free, target)
         else:
-            is_sure, moves = self._plan_by_playing(board, images, free, target)
+            is_sure, moves = self._plan_by_trying(board, images, free, target)
         if is_sure:
             return moves[0]
 
         for move in moves:
-            # Step 2: the end of the game needs no search.
-            self._visit()
-            after = board.play(move)
-            if after.is_over:
-                if _final_score(after, free) >= target:
-                    return move
-                continue
-
-            # Step 3: nor does a position whose bounds in the table answer the question.
-            cell = cell_for_move(self._rules, board.state, move)
+            # Step 2: find the bounds on what the opponent scores after the move.
+            cell = cell_for_move(self._rules, state, move)
             next_images = tuple(map(add, images, self._digits[mover][cell]))
-            key = min(next_images) + after.extra
+            after, key = self._play(board, move, next_images, free)
             least, most = self._bounds.get(key) or (1 - free, free - 1)
 
-            # Step 4: the move scores the target unless a reply scores more than its negative.
+            # Step 3: if they leave the question open, search the replies.
             if least <= -target < most:
                 next_lines = lines and lines.after(cell, after)
                 if (yield self._search(after, next_lines, next_images, 1 - target)) is None:
                     most = -target
                 else:
                     least = 1 - target
-                if len(self._bounds) >= self._capacity:
-                    self._bounds.clear()
-                self._bounds[key] = least, most
+                self._store(key, least, most)
             if most <= -target:
                 self._history[mover][move] += free * free
                 return move
         return None
 
-    def _plan_by_playing(
+    def _plan_by_trying(
         self, board: Board, images: _Images, free: int, target: int
     ) -> tuple[bool, Sequence[int]]:
         """Return the moves worth trying, and whether the first is sure to score the target."""
-        mover, history = board.turn, self._history[board.turn]
+        history, digits = self._history[board.turn], self._digits[board.turn]
         moves = sorted(board.legal_moves, key=history.__getitem__, reverse=True)
-        replies = {}  # how many each open move leaves, since the fewest are the quickest to search
+        if self._rules.gravity:
+            columns = range(self._rules.cols)
+            digits = [digits[cell_for_move(self._rules, board.state, move)] for move in columns]
 
         # Without `extra`, a position can be looked up at less cost than it can be played.
-        unseen = moves if self._has_extra else []
-        for move in () if self._has_extra else moves:
-            digits = self._digits[mover][cell_for_move(self._rules, board.state, move)]
-            if not (bounds := self._bounds.get(min(map(add, images, digits)))):
-                unseen.append(move)
-            elif bounds[1] <= -target:
-                return True, [move]
-            elif bounds[0] <= -target:
-                replies[move] = 0
+        if not self._has_extra:
+            candidates, moves = moves, []
+            for move in candidates:
+                bounds = self._bounds.get(min(map(add, images, digits[move])))
+                if not bounds or bounds[0] <= -target < bounds[1]:
+                    moves.append(move)
+                elif bounds[1] <= -target:
+                    return True, [move]
+        if not self._tries_every_move:
+            return False, moves
 
-        for move in unseen:
-            self._visit()
-            after = board.play(move)
-            if not after.is_over:
-                replies[move] = len(after.legal_moves)
-            elif _final_score(after, free) >= target:
+        replies = {}  # how many each move leaves, since the fewest are the quickest to search
+        for move in moves:
+            after, key = self._play(board, move, map(add, images, digits[move]), free)
+            least, most = self._bounds.get(key) or (1 - free, free - 1)
+            if most <= -target:
                 history[move] += free * free
                 return True, [move]
-        return False, sorted(replies, key=replies.__getitem__) if target < free else []
+            if least <= -target:
+                replies[move] = len(after.legal_moves)
+        return False, sorted(replies, key=replies.__getitem__)
+
+    def _play(
+        self, board: Board, move: int, next_images: Iterable[int], free: int
+    ) -> tuple[Board, int]:
+        """Return the next board and its key. If it ends the game, its score is now in the table."""
+        self._visit()
+        after = board.play(move)
+        key = min(next_images) + after.extra
+        if after.is_over:
+            score = free * result_for(after.turn, after.winner)
+            self._store(key, score, score)
+            self._tries_every_move |= score < 0
+        return after, key
+
+    def _store(self, key: int, least: int, most: int) -> None:
+        if len(self._bounds) >= self._capacity:
+            self._bounds.clear()
+        self._bounds[key] = least, most
 
 
 def _plan_by_lines(lines: OpenLines, free: int, target: int) -> tuple[bool, Sequence[int]]:
@@ -165,13 +181,6 @@ def _plan_by_lines(lines: OpenLines, free: int, target: int) -> tuple[bool, Sequ
         if potential + weight < 1:
             return False, []
     return False, lines.by_urgency(lines.defences())
-
-
-def _final_score(end: Board, free_before: int) -> int:
-    """Return the score of whoever made the last move."""
-    if end.winner is None:
-        return 0
-    return -free_before if end.winner is end.turn else free_before
 
 
 @lru_cache(8)
