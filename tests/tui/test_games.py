@@ -272,3 +272,10 @@ def test_no_keys_or_clicks_in_any_window_break_the_view(rules):
         assert len(drawn(view).splitlines()) == height
     view.close()
     assert not view.thinking
+
+
+def test_a_name_in_wide_characters_cuts_no_move_from_the_status_line():
+    view = new_view(new_game(Rules(), [4, 1]), size=(24, 30), agents={}, names={"o": "名" * 6})
+    view.perform("review")
+    press(view, "l")
+    assert "It turns a draw into a loss." in words(view)

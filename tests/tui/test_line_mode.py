@@ -62,7 +62,7 @@ def test_a_refused_move_is_explained_and_the_game_goes_on(play):
         assert re.search(
             rf"'{re.escape(word)}' is (not a move|off the board): the cells are 0 to 8", output
         )
-    assert output.endswith("You win!\n" + "The game is over.\n" * 2)
+    assert output.endswith("You win!\n" + "You win! The game is over.\nThe game is over.\n")
 
 
 def test_commands(play):

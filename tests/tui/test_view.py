@@ -531,3 +531,18 @@ def test_a_click_chooses_from_the_menu():
     for choice in ("Qubic", "human"):
         assert view.handle_click(*place_of(view, choice))
     assert (view.game.board.rules, view.agents) == (Cube(), {})
+
+
+def test_moves_that_the_host_makes_after_a_restart_are_a_game_of_their_own():
+    view = new_view(agents={})
+    press(view, "01r")
+    view.game.push(8)
+    press(view, "ru")
+    assert view.game.moves == (8,)
+
+
+def test_a_host_keeps_and_resumes_a_game_as_the_command_does(tmp_path):
+    path = tmp_path / "game.json"
+    press(new_view(agents={"x": "classic"}, save=ttt.tui.SaveFile(path)), "h0")
+    view = new_view(save=ttt.tui.SaveFile(path))
+    assert (view.game.moves, list(view.agents)) == ((4, 0, 1), [Player.X])

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from curses import A_BOLD, A_DIM, A_UNDERLINE
 from enum import Enum
-from textwrap import wrap
+from textwrap import TextWrapper, wrap
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
@@ -94,6 +94,11 @@ class Canvas:
             text = rows[y - above] if 0 <= y - above < len(rows) else ""
             self.write(box.top + y, box.left, f"{text:^{box.width}}", style, box)
 
+    def wrap(self, text: str, width: int) -> list[str]:
+        """Break text into lines that `write` will not cut, even if it has wide characters."""
+        text = self._encodable(text)
+        return wrap(text, max(width - (_width_of(text) - len(text)), (width + 1) // 2))
+
     def _encodable(self, text: str) -> str:
         encoding = self._window.encoding
         return text.encode(encoding, "backslashreplace").decode(encoding)
@@ -167,8 +172,9 @@ def paint_panel(canvas: Canvas, panel: Box, match: Match, bindings: Mapping[str,
 def _panel_lines(canvas: Canvas, box: Box, match: Match, is_roomy: bool) -> list[tuple[str, int]]:
     """Return the title and the score, as far as there is room. A review has its summary instead."""
     lines: list[tuple[str, int]] = []
+    paragraph = TextWrapper(box.width, max_lines=max(box.height // 4, 3), placeholder="...")
     if is_roomy:
-        goal = wrap(goal_of(match.rules), box.width, max_lines=2, placeholder="...")
+        goal = paragraph.wrap(goal_of(match.rules))
         lines += [(title_of(match.rules), A_BOLD), *((row, A_DIM) for row in goal), ("", 0)]
     if box.height <= len(Player) + 2:
         return lines
@@ -182,8 +188,7 @@ def _panel_lines(canvas: Canvas, box: Box, match: Match, is_roomy: bool) -> list
     if match.replay and is_roomy:
         if not match.board.is_over and (result := recorded_result(match.game.tags)):
             lines.append((f"It is {result}.", A_DIM))
-        summary = wrap(match.replay.summary(), box.width, max_lines=4, placeholder="...")
-        lines += [(row, 0) for row in summary]
+        lines += [(row, 0) for row in paragraph.wrap(match.replay.summary())]
     return [*lines, ("", 0)]
 
 
@@ -204,7 +209,7 @@ def _paint_moves(canvas: Canvas, box: Box, match: Match) -> None:
     game = replay.variation or replay.game if replay else match.game
     current = replay.step if replay and not replay.variation else len(game.moves)
     signs = replay.signs() if replay else {}
-    label_width = len(match.labels.label(rules.move_count - 1, rules))
+    label_width = max(len(match.labels.label(move, rules)) for move in (0, rules.move_count - 1))
     entry_width = len(" -> ") + label_width + len(" ? ")
     name_width = max(_width_of(match.name(side)) for side in Player)
     has_names = 2 * (name_width + entry_width) - 1 <= box.width or name_width <= len("You")
@@ -230,9 +235,11 @@ def paint_status(canvas: Canvas, box: Box, status: Status, footer: Footer) -> No
     if box.width < 1:
         return
     sentences, rows = status.sentences, max(box.height - 1, 1)
-    versions = [wrap(" ".join(sentences[:n]), box.width) for n in range(len(sentences), 1, -1)]
+    versions = [
+        canvas.wrap(" ".join(sentences[:n]), box.width) for n in range(len(sentences), 1, -1)
+    ]
     fitting = (lines for lines in versions if len(lines) <= rows)
-    lines = next(fitting, wrap(" ".join(sentences[:2]), box.width) or [""])
+    lines = next(fitting, canvas.wrap(" ".join(sentences[:2]), box.width) or [""])
     lines = lines[: canvas.box.height if status.is_urgent else box.height]
     top = min(box.top, canvas.box.height - len(lines))
     style = A_BOLD | (canvas.styles[status.color] if status.color else 0)

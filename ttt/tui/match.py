@@ -108,6 +108,7 @@ class Match:
                 agents = _against(save.opponent, as_player(side or Player.X, "side"))
 
         self.think, self._seed = think, optional_seed(seed)
+        self._engine = engine(think, seed=seed)  # one for all games, since its tables are large
         self._numbering, self._rows_from = keys, rows_from
         self._names = _checked_names({} if names is None else names)
         self._on_move = checked_callback(on_move, "on_move")
@@ -124,7 +125,7 @@ class Match:
         self.replay: Replay | None = None
         self.closed = False
 
-        # The host's own agents, which stay on offer in the game that they were given for.
+        # Agents by name. The host's own stay on offer in the game that they were given for.
         self._guests: dict[Rules, dict[str, Agent]] = defaultdict(dict)
         for name, agent in (opponents or {}).items():
             self._guests[self.rules][escaped(name)] = agent
@@ -198,9 +199,7 @@ class Match:
             return _Opponent(next(known, usual), agent)
         if agent in guests:
             return _Opponent(agent, guests[agent])
-        if agent == "engine":
-            return _Opponent(agent, engine(self.think, seed=self._seed))
-        return _Opponent(agent, named(agent, self._seed))
+        return _Opponent(agent, self._engine if agent == "engine" else named(agent, self._seed))
 
     def _opponents_for(self, rules: Rules) -> list[str]:
         return ranked_opponents(rules, list(self._guests[rules]))
@@ -227,7 +226,7 @@ class Match:
         """Make a person's move, which in a review is only tried out. Raises `Refusal`."""
         board = self.replay.board if self.replay else self.board
         if board.is_over:
-            raise Refusal("The game is over.")
+            raise Refusal(f"{self._standing()} The game is over.")
         if not self.replay and board.turn in self._opponents:
             if not self.failure:
                 raise Refusal(f"Wait: {self.name(board.turn)} is thinking.")
