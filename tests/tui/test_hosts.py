@@ -85,3 +85,13 @@ def test_the_arcade():
         terminal.until(lambda: "ARCADE" in terminal.row(0)[96:])
         terminal.send("q")
         assert terminal.exit_code() == 0
+
+
+def test_run_takes_bindings_and_tells_a_capital_from_its_small_letter():
+    program = "import curses, ttt.tui; curses.wrapper(ttt.tui.run, bindings={'restart': 'R'})"
+    with Terminal("-c", program) as terminal:
+        terminal.sees("R restart", "n new game")
+        terminal.send("7r2")
+        terminal.sees("You -> 7", "You -> 2")
+        terminal.send("R")
+        terminal.sees("Your move", without=["You -> "])

@@ -69,7 +69,9 @@ def _pass_on(key: int, view: GameView) -> None:
             view.handle_click(y, x)
             view.update()
     elif not view.handle_key(key) and ord("a") <= key <= ord("z"):
-        view.handle_key(chr(key).upper())  # no host wants the letter, so it may name a column
+        capital = chr(key).upper()  # no host wants the letter, so it may name a column
+        if capital not in "".join(view.bindings.values()):
+            view.handle_key(capital)
 
 
 def can_draw() -> bool:
