@@ -35,7 +35,10 @@ _SHORTAGES = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run the command line. Return 0, or 1 for bad input, or 130 on Ctrl-C; bad usage exits 2."""
+    """Run a command, and return its exit code: 0, 1 for bad input, or 130 after Ctrl-C.
+
+    Wrong options raise `SystemExit` with 2.
+    """
     try:
         _prepare_streams()
         try:
