@@ -85,6 +85,11 @@ def test_tree_search_improves_with_more_rounds(lesson):
     assert lesson.grades[10].accuracy < lesson.grades[100].accuracy < lesson.grades[1000].accuracy
 
 
+def test_tree_search_plays_connect_four(lesson):
+    match = 'ttt.simulate(mcts_bot(50), "random", 10, board=connect_four, seed=1)'
+    assert lesson.shown[match].x_wins == 10
+
+
 def test_only_the_centre_loses_with_poisoned_diagonals(lesson):
     assert lesson.shown["ttt.values(start)"] == {**dict.fromkeys(range(9), 0), 4: -1}
     assert lesson.rule_of_thumb(lesson.start) == 4

@@ -22,23 +22,54 @@ class PlainDocstrings(griffe.Extension):
 
     def on_package(self, *, pkg, **_):
         # Board's base is in C, which has no source to read here. Its Python twin stands in.
-        board = pkg["board.Board"]
-        board.bases = []
-        for name, member in pkg["backends.python.base_board.BaseBoard"].members.items():
-            if name not in board.members:
-                board.set_member(name, member)
-        board.members["__init__"] = board.members["__new__"]
-        mark_up(pkg)
+        board, twin = pkg["board.Board"], pkg["backends.python.base_board.BaseBoard"]
+        board.bases, board.members = [], {**twin.members, **board.members}
+        board.members["__init__"] = board["__new__"]
+        for member in board.members.values():
+            member.parent = board
+        board["play"].returns = board["canonical"].returns
+        for member in defined_in(pkg):
+            mark_up(member)
+            tidy_signature(member)
 
 
-def mark_up(owner):
-    """Fence the examples and link the names, in a docstring and in those of its members."""
-    if owner.docstring:
-        text = NAME.sub(lambda match: linked(match[1], owner), owner.docstring.value)
-        owner.docstring.value = EXAMPLE.sub(r"```pycon\n\g<0>\n```", text)
+def defined_in(owner):
+    yield owner
     for member in owner.members.values():
         if not member.is_alias:
-            mark_up(member)
+            yield from defined_in(member)
+
+
+def mark_up(member):
+    """Fence the examples in a docstring, and link its names."""
+    if member.docstring:
+        text = NAME.sub(lambda match: linked(match[1], member), member.docstring.value)
+        member.docstring.value = EXAMPLE.sub(r"```pycon\n\g<0>\n```", text)
+
+
+def tidy_signature(member):
+    """Show what a default is, not its constant's name, and hide how an attribute is computed."""
+    if member.is_function:
+        for parameter in member.parameters:
+            parameter.default = value_of(parameter.default, member.module)
+    elif member.is_attribute and is_computed(member):
+        member.value = None
+
+
+def is_computed(attribute):
+    is_literal = isinstance(attribute.value, str)  # griffe keeps anything else as an Expr
+    return not is_literal and str(attribute.annotation) != "TypeAlias"
+
+
+def value_of(expression, module):
+    """Return the expression that a constant was given, or else this one."""
+    if not isinstance(expression, griffe.ExprName | griffe.ExprAttribute):
+        return expression
+    try:
+        constant = module.modules_collection[expression.canonical_path]
+        return constant.value if constant.parent.is_module else str(expression)
+    except (KeyError, AttributeError, griffe.AliasResolutionError):  # it is not ttt's own
+        return expression
 
 
 def linked(name, owner):
