@@ -77,7 +77,7 @@ def solve(
     """
     has_no_limits = time_limit is None and memory is None and cancel is None
     has_defaults = has_no_limits and type(threads) is int and threads == 1
-    if has_defaults and (known := _solutions.get(as_board(board))):
+    if has_defaults and type(board) is Board and (known := _solutions.get(board)):
         return known
     if not (searcher := _searcher(board, "ttt.prove", time_limit, threads, memory, cancel)):
         return _solution_on_3x3(board)
@@ -133,10 +133,11 @@ def _searcher(
 
 
 def _outcomes_on_3x3(board: Board) -> dict[int, Outcome]:
-    outcomes, free = {}, len(board.legal_moves)
+    outcomes, free, scores = {}, len(board.legal_moves), _scores_on_3x3()
+    mover, opponent = board.turn, board.turn.other
     for move in board.legal_moves:
-        score = -_scores_on_3x3()[x_first_state(board.play(move))]
-        winner = board.turn if score > 0 else board.turn.other
+        score = -scores[x_first_state(board.play(move))]
+        winner = mover if score > 0 else opponent
         outcomes[move] = Outcome(winner, free + 1 - abs(score)) if score else Outcome(None, free)
     return outcomes
 

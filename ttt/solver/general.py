@@ -12,7 +12,7 @@ from typing import TypeAlias
 from ttt.backends.common import LOGIT, MOST_FREE, PROVED, SearchResult
 from ttt.board import Board
 from ttt.errors import OutOfReachError
-from ttt.solver.choice import engine_nodes_per_millisecond, engine_search_for
+from ttt.solver.choice import engine_search_for
 from ttt.solver.engine_searches import NODES_PER_MILLISECOND, BoardSearch, on_boards
 from ttt.solver.lines import is_won_by_lines
 from ttt.solver.negamax import Negamax
@@ -36,6 +36,8 @@ _Reached: TypeAlias = tuple[int, int | None]
 
 class GeneralSearcher(Searcher):
     """Knows a game only through `Board`, and through its lines if they decide it."""
+
+    nodes_per_millisecond = NODES_PER_MILLISECOND
 
     def __init__(
         self, check: Callable[[], None], memory: int | None = None, threads: int = 1
@@ -123,7 +125,7 @@ class GeneralSearcher(Searcher):
     def _run(
         self, search: BoardSearch, board: Board, hurdles: Sequence[tuple[float, float]]
     ) -> SearchResult:
-        nodes_before, pace = self.nodes, engine_nodes_per_millisecond(board.rules)
+        nodes_before, pace = self.nodes, self.nodes_per_millisecond
 
         def callback(nodes: int, score: int) -> int:
             self._report(nodes_before + nodes)
@@ -149,6 +151,8 @@ class GeneralSearcher(Searcher):
 
 class ThreatSearcher(GeneralSearcher):
     """Uses the C engine's searches to learn who wins, and the general one to learn how soon."""
+
+    nodes_per_millisecond = Searcher.nodes_per_millisecond
 
     _exhaustive: BoardSearch | None = None
 

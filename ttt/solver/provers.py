@@ -18,7 +18,7 @@ from ttt.solver.search import Result, Searcher, SearchPaused, has_in_play_at_mos
 
 _ULTIMATE_ENDGAME = 30  # with no more cells in play, an attempt goes on to the result
 _FIRST_ATTEMPT_NODES, _GROWTH = 100_000, 4
-_NODES_A_SLICE, _LONGEST_GAME = 6000, 81
+_LONGEST_GAME = 81
 
 # For each player, turns a board's cells into the binary digits of its marks.
 _DIGITS = {
@@ -112,6 +112,8 @@ class GravitySearcher(BackendSearcher):
 class UltimateSearcher(Searcher):
     """Asks C whether the mover's score reaches a target. A win scores `WIN`, less its plies."""
 
+    nodes_per_millisecond = 6000
+
     def __init__(
         self, check: Callable[[], None], memory: int | None = None, threads: int = 1
     ) -> None:
@@ -142,7 +144,7 @@ class UltimateSearcher(Searcher):
     def _move_that_scores(self, board: Board, target: int) -> int | None:
         def go_on(nodes: int, score: int) -> int:
             self._report(nodes_before + nodes)
-            return _NODES_A_SLICE
+            return self.nodes_per_millisecond
 
         nodes_before = self.nodes
         if not self._search:

@@ -42,6 +42,7 @@ class Searcher(ABC):
     search by raising. A limit `within` is in plies from the board given, and ``None`` is no limit.
     """
 
+    nodes_per_millisecond = 1000  # roughly, for budgets that must not depend on the clock
     most_cells_to_count_down = 30  # in `_plies_to_win`
     has_given_up = False  # whether a first try at some board has proved nothing
 
