@@ -159,12 +159,9 @@ class _FileAnalysis:
 
     def run(self) -> int:
         take = self._write if self._arguments.threads == 1 else self._add_to_batch
-        is_text = not (self._arguments.json or self._arguments.csv)
         with progress("rows"):
             try:
                 for row in file_rows(self._arguments, self._catch_up):
-                    if is_text and isinstance(row, Row) and row.format and row.game:
-                        row = row._replace(board=row.format.as_drawn(row.game, row.labels).board)
                     take(row)
             except ValueError:  # the rest of the file is refused
                 self._catch_up()
@@ -236,8 +233,11 @@ class _FileAnalysis:
             return self._results.setdefault(board, search())
 
     def _search(self, row: Row, arguments: Namespace) -> _Result:
+        board = row.board
+        if row.format and row.game and not (arguments.json or arguments.csv):
+            board = row.format.as_drawn(row.game, row.labels).board
         try:
-            answer = _answer(row.board, arguments)
+            answer = _answer(board, arguments)
         except InvalidRulesError:
             raise
         except (ValueError, TimeoutError) as error:
