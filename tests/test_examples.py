@@ -7,6 +7,8 @@ from ttt import Game
 
 EXAMPLES = ROOT / "examples"
 
+pytestmark = pytest.mark.once
+
 
 def test_library():
     assert "X wins on (6, 7, 8)\nOn " in python(EXAMPLES / "library.py").stdout
@@ -33,7 +35,6 @@ def test_q_learning_cannot_be_beaten():
     assert "As O: cannot be beaten" in report
 
 
-@pytest.mark.c_only
 def test_self_play_learns():
     example = runpy.run_path(str(EXAMPLES / "self_play.py"))
     untrained = example["score"]()

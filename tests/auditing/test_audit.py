@@ -11,6 +11,9 @@ from processes import python
 from reference import cells_of, minimax
 
 from ttt import Board, Player, Rules, agents, ai_move, audit, best_move, positions
+from ttt.variants import Misere
+
+pytestmark = pytest.mark.once
 
 
 def games_against(agent, side, board=None, line=()):
@@ -133,7 +136,6 @@ def test_an_unbeaten_bot_must_repeat_its_moves():
     assert (result.sampled, result.as_o.beatable) == (True, True)
 
 
-@pytest.mark.once
 def test_printing_needs_no_solver():
     board = Board.from_moves([0, 4, 1, 5], Rules(4, 4, 3))
     stored = pickle.dumps(audit(lambda board: 15, boards=[board]))
@@ -147,6 +149,12 @@ def test_a_move_that_is_not_proved_is_neither_right_nor_wrong():
     result = audit(first_free, boards=boards, time_limit=0)
     assert (result.accuracy, result.blunders) == (None, ())
     assert "between 50.00% and 100.00%" in str(result)
+
+
+def test_the_best_proved_move_is_not_right_while_another_may_be_better():
+    board = Board.from_moves([0, 20, 1, 40], Misere(8, 8, 3))  # only 2, which loses, is proved
+    result = audit(first_free, boards=[board], time_limit=0)
+    assert (result.accuracy, result.blunders) == (None, ())
 
 
 def test_the_report_shows_what_to_fix():

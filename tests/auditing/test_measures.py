@@ -49,6 +49,7 @@ def test_known_answers(name, exploitability, accuracy):
 
 
 @pytest.mark.parametrize("side", Player)
+@pytest.mark.once
 def test_they_agree_with_their_definitions(side):
     @cache
     def policy(board):
@@ -230,6 +231,7 @@ def test_failures_are_counted_by_kind(agent, kind):
     assert members["errors"][0]["kind"] == kind
 
 
+@pytest.mark.once
 def test_workers_ask_at_once_and_change_no_grade():
     def agent(board):
         return 1 / 0 if board.state % 7 == 0 else first_free(board)

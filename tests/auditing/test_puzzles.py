@@ -5,6 +5,7 @@ from reference import cells_of, minimax
 from ttt import Player, Rules, audit, positions, puzzles, values
 
 
+@pytest.mark.once
 def test_3x3_has_431():
     def choice_matters(board):
         return len({winner for winner, _ in minimax(cells_of(board.state))[3].values()}) > 1

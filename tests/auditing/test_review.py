@@ -1,5 +1,6 @@
 import dataclasses
 import json
+import math
 import pickle
 import random
 import threading
@@ -10,7 +11,9 @@ from plain_search import plain_outcomes
 from reference import cells_of, minimax
 
 from ttt import Board, Game, Player, Review, Rules, agents, analyze, review
+from ttt.agents.engines import SearchLimits
 from ttt.auditing import Verdict
+from ttt.auditing._judging import Judgement
 
 
 def played(moves, board=None):
@@ -136,6 +139,15 @@ def test_an_estimate_is_never_compared_with_a_proof(time_limit):
     result = review(game, time_limit=time_limit)
     assert all(doubt[2:4] == (None, None) for doubt in result.doubts)
     assert result.moves[5] not in result.doubts  # every move loses by then
+
+
+@pytest.mark.c_only
+@pytest.mark.parametrize(("played", "choice", "preferred"), [(0, 112, 112), (112, 0, None)])
+def test_the_engines_choice_must_beat_the_move_in_an_equal_search(played, choice, preferred):
+    judgement = Judgement(Board(Rules(15, 15)), played)
+    judgement.choice = choice
+    judgement.compare_with_choice(SearchLimits(0, math.inf, nodes=2000))
+    assert judgement.preferred == preferred
 
 
 def test_cancel_ends_the_search():

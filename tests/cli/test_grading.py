@@ -13,6 +13,8 @@ from processes import environment
 from ttt import Board, Game, Rules, audit, puzzles, review, simulate, tournament
 from ttt.variants import Misere
 
+pytestmark = pytest.mark.once
+
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
@@ -33,7 +35,6 @@ def test_the_table_and_strict(ttt, tmp_path):
 
 
 @pytest.mark.posix
-@pytest.mark.once
 def test_strict_outlives_its_reader():
     reader, writer = os.pipe()
     os.close(reader)
@@ -49,15 +50,14 @@ def test_a_side_gets_all_its_puzzles_and_moves_count_as_asked(ttt):
     assert "The shortest: X 1, O 5, X 8, O 2, X 7," in report
 
 
-@pytest.mark.once
 def test_another_game(ttt, monkeypatch):
-    assert ttt("audit", "random", "--game", "misere").out == f"{audit('random', rules=Misere())}\n"
+    grade = audit("hard", boards=puzzles(Misere(), 9, seed=0))
+    assert ttt("audit", "hard", "--game", "misere", "--puzzles", 9).out == f"{grade}\n"
     monkeypatch.setattr("ttt.auditing.position_sets.MOST_POSITIONS", 100)
     refusal = ttt("audit", "random", "--game", "qubic")
     assert (refusal.status, "add --puzzles N" in refusal.err) == (2, True)
 
 
-@pytest.mark.once
 def test_a_bot_that_is_given_up_has_no_accuracy(ttt, tmp_path):
     source = (
         "import os, ttt\nplay = lambda b: os._exit(1) if b.legal_moves[2:] else ttt.best_move(b)"

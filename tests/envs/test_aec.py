@@ -11,6 +11,8 @@ from pettingzoo.test import api_test, seed_test
 from ttt import IllegalMoveError, Rules
 from ttt.envs import aec_env
 
+pytestmark = pytest.mark.once
+
 
 def snapshot(env):
     seen = {name: {k: v.tolist() for k, v in env.observe(name).items()} for name in env.agents}

@@ -16,6 +16,8 @@ from ttt.envs import aec_env
 
 ID = "ttt.envs:ttt/TicTacToe-v0"
 
+pytestmark = pytest.mark.once
+
 
 @pytest.mark.parametrize("side", ["X", "o", "random"])
 def test_passes_gymnasiums_own_check(side):

@@ -3,6 +3,7 @@ import json
 from base64 import b64decode
 from xml.etree import ElementTree
 
+import pytest
 from processes import ROOT
 
 from ttt import Board, Game, Rules, Standings, Tally, analyze, audit, review, values
@@ -10,6 +11,8 @@ from ttt.variants import Cube, Ultimate
 
 SVG = "{http://www.w3.org/2000/svg}"
 HOSTILE = "<script>&amp;</script>"
+
+pytestmark = pytest.mark.once
 
 
 def page(value):
