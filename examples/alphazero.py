@@ -237,7 +237,10 @@ def scores_against_hard(agent, rules, games):
 def standings(network, games):
     """Rate it with and without its search. Without openings, those two would repeat one game."""
     entrants = {"search": player(network), "network": greedy(network), "hard": "hard"}
-    starts = ttt.openings(network.rules, min(OPENINGS, games), seed=0)
+    try:
+        starts = ttt.openings(network.rules, min(OPENINGS, games), seed=0)
+    except ValueError as error:  # in some games one side wins from nearly every position
+        return f"There is no tournament: {error}"
     return ttt.tournament(entrants, len(starts), openings=starts, seed=0)
 
 

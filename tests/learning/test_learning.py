@@ -26,7 +26,7 @@ def alphazero():
 
 
 def test_alphazero_shows_its_progress(tmp_path):
-    options = "--size 4 4 3 --exactly --minutes 0.01 --games 4"
+    options = "--size 4 4 4 --exactly --minutes 0.01 --games 4"
     result = python(ALPHAZERO, *options.split(), cwd=tmp_path)
     assert result.returncode == 0, result.stderr
     assert result.stdout.count("as O against hard") >= 2

@@ -12,10 +12,10 @@ from ttt.board import Board, completing_moves
 from ttt.errors import OutOfReachError
 from ttt.player import Player
 from ttt.rules import STANDARD, Rules, as_rules, overrides
-from ttt.solver.choice import solver_for
+from ttt.solver.choice import engine_nodes_per_millisecond, has_prover, solver_for
 
 # Work, unlike time, lets a seed decide the puzzles. Each stays quick to grade, too.
-_MOST_NODES, _MOST_MILLISECONDS_OF_NODES = 20_000, 100
+_MOST_NODES, _MOST_MILLISECONDS = 20_000, 100  # the second is in nodes too, for a slow search
 
 # The search ends when this effort, and this many times the usual wait, bring no new puzzle.
 # A game's effort is the square of its cells: it has that many positions, with that many moves.
@@ -37,7 +37,7 @@ def puzzles(
     """Return `n` boards, distinct up to symmetry, where some moves keep the result and some do not.
 
     On 3×3, and in a variant that has at most 100,000 positions, they are drawn from all positions.
-    `easy` then admits those where the game can be won within two plies, such as forced blocks.
+    There, ``easy=False`` leaves out wins in one and forced blocks.
     In other games the boards come from plausible play, and are never easy. With `side`, that side
     is to move on each. Raises `ValueError` if that many cannot be found.
 
@@ -137,7 +137,10 @@ def _choice_matters(board: Board) -> bool:
         return after.winner if after.is_over else solver.attempt(after)[0]
 
     solver = solver_for(board.rules, check)
-    most_nodes = min(_MOST_NODES, _MOST_MILLISECONDS_OF_NODES * solver.nodes_per_millisecond)
+    pace = engine_nodes_per_millisecond(board.rules)
+    most_nodes = (
+        _MOST_NODES if has_prover(board.rules) else min(_MOST_NODES, _MOST_MILLISECONDS * pace)
+    )
     if len(board.legal_moves) == 1 or solver.attempt(board)[0] is board.turn.other:
         return False
     return len({winner_after(moves[0]) for moves in mirrored_moves(board)}) > 1

@@ -42,8 +42,8 @@ class Blunder(NamedTuple):
     """A `board` where the agent may throw away a win or a draw.
 
     `move` is its likeliest such move. `best_moves` are `solve`'s, or beyond 3×3 all that keep the
-    result. `reached` tells whether the agent's own play can lead there, or it was given the board.
-    It is ``None`` if that depends on a position which was not asked.
+    result. `reached` tells whether the agent's own play can lead there. It is always true for a
+    board that you gave the audit, and ``None`` if it depends on a position which was not asked.
     """
 
     board: Board
@@ -53,7 +53,10 @@ class Blunder(NamedTuple):
 
 
 class Failure(NamedTuple):
-    """A `board` where the agent raised or chose an illegal move: the `cause`, and if `reached`."""
+    """A `board` where the agent raised or chose an illegal move.
+
+    `cause` is the message, and `reached` is as in `Blunder`.
+    """
 
     board: Board
     cause: str
@@ -121,7 +124,7 @@ class Audit:
     """
 
     unasked: int = 0
-    """How many positions were left when a bot was given up. They are neither right nor wrong."""
+    """How many positions were left when the audit stopped asking a bot that kept failing."""
 
     blunder_values: tuple[tuple[int, int], ...] = ()
     """For each of the `blunders`, the value of its best moves and that of the move played."""

@@ -226,13 +226,6 @@ def _finding(review: Review, number: int) -> list[str]:
     return [f"The estimate for X is {review.scores[number]:+.2f}."]
 
 
-def change_of_score(review: Review, number: int) -> str:
-    """Return how a move changed its own side's score."""
-    sign = 1 if review.moves[number - 1].board.turn is Player.X else -1
-    before, after = (sign * score + 0 for score in review.scores[number - 1 : number + 1])
-    return f"{before:+.2f} to {after:+.2f}"
-
-
 def _heading(review: Review) -> str:
     if not any(review.players):
         return summary(review)

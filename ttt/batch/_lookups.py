@@ -40,13 +40,13 @@ def ai_move(states: States, player: int | str) -> NDArray[np.int8]:
 
 
 def best_move(states: States) -> NDArray[np.int8]:
-    """Return `ttt.best_move` of each reachable X-first 3×3 state, or -1 where the game is over."""
+    """Return `ttt.best_move` of each reachable 3×3 state, or -1 where the game is over."""
     array = _packed(states, "best_move", "ttt.best_move or agents.engine()")
     return PACKED.look_up(position_table(_best_move, np.int8), array, PACKED.board)
 
 
 def index(states: States) -> NDArray[np.int32]:
-    """Return `Board.index` of each reachable X-first 3×3 state."""
+    """Return `Board.index` of each reachable 3×3 state."""
     array = _packed(states, "index", "Board.state")
     return PACKED.look_up(position_table(_index, np.int32), array, PACKED.board)
 

@@ -18,7 +18,10 @@ from ttt.solver import result_for
 
 
 class TicTacToeEnv(gymnasium.Env[Observation, Any]):
-    """A step is your move and the opponent's answer. An illegal move loses."""
+    """A Gymnasium environment in which you play `side` against `opponent`.
+
+    A step is your move and the opponent's answer. An illegal move loses.
+    """
 
     metadata = _interface.METADATA.copy()
 

@@ -30,7 +30,7 @@ Seeds = int | list[int | None] | None
 
 
 class TicTacToeVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
-    """A game that has ended restarts in the next step, in the same, or only when it is reset."""
+    """Many games of `TicTacToeEnv` at once. `autoreset_mode` says when a finished game restarts."""
 
     metadata = {**_interface.METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
