@@ -69,6 +69,17 @@ def test_c_plays_as_the_definition_does(arguments, first, seed):
     assert (rebuilt, hash(rebuilt), facts(rebuilt)) == (board, hash(board), facts(board))
 
 
+@pytest.mark.parametrize("run", [(1, 2, 4, 3, 5), (1, 2, 4, 3, 0)])
+def test_making_an_overline_longer_is_no_win(run):
+    moves = [move for pair in zip(run, (14, 16, 18, 20, 28), strict=True) for move in pair]
+    assert not Board.from_moves(moves, Rules(7, 7, 3, exactly=True)).is_over
+
+
+def test_boards_that_differ_only_in_extra_are_not_equal():
+    board = Board(Ultimate()).play(0)
+    assert board != new_board(board.state, board.rules, board.first, board.extra + 1)
+
+
 @pytest.mark.once
 def test_both_bases_have_the_same_documentation():
     for name in [*FIELDS, "rules"]:
