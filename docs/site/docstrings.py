@@ -52,8 +52,11 @@ def tidy_signature(member):
     if member.is_function:
         for parameter in member.parameters:
             parameter.default = value_of(parameter.default, member.module)
-    elif member.is_attribute and is_computed(member):
-        member.value = None
+    elif member.is_attribute:
+        if "dataclass" in member.parent.labels:  # its value is the default of an argument
+            member.value = value_of(member.value, member.module)
+        elif is_computed(member):
+            member.value = None
 
 
 def is_computed(attribute):

@@ -6,6 +6,7 @@ MkDocs would take only docs/. Here the README, the changelog and each example ar
 import html
 import json
 import logging
+import re
 from pathlib import Path
 
 from mkdocs.structure.files import File, Files
@@ -51,7 +52,8 @@ def on_files(files, config):
 
 def on_page_markdown(markdown, page, **_):
     if not isinstance(page.file, Example):
-        return markdown
+        # In a table, GitHub needs a bar in code to be escaped, and MkDocs would show the backslash.
+        return re.sub(r"(?m)^\|.*", lambda row: row[0].replace(r"\|", "|"), markdown)
     path = page.file.src_uri
     download = f"[Download `{path}`](../downloads/{path}){{download}}"
     if path.endswith(".py"):
