@@ -30,7 +30,10 @@ class PlainDocstrings(griffe.Extension):
         board["play"].returns = board["canonical"].returns
         for member in defined_in(pkg):
             mark_up(member)
-            tidy_signature(member)
+            spell_out_defaults(member)
+        for member in defined_in(pkg):  # only now, since the defaults needed these values
+            if member.is_attribute and is_computed(member):
+                member.value = None
 
 
 def defined_in(owner):
@@ -47,21 +50,20 @@ def mark_up(member):
         member.docstring.value = EXAMPLE.sub(r"```pycon\n\g<0>\n```", text)
 
 
-def tidy_signature(member):
-    """Show what a default is, not its constant's name, and hide how an attribute is computed."""
+def spell_out_defaults(member):
+    """Show what a default is, and not the name of its constant."""
     if member.is_function:
         for parameter in member.parameters:
             parameter.default = value_of(parameter.default, member.module)
-    elif member.is_attribute:
-        if "dataclass" in member.parent.labels:  # its value is the default of an argument
-            member.value = value_of(member.value, member.module)
-        elif is_computed(member):
-            member.value = None
+    elif member.is_attribute and "dataclass" in member.parent.labels:
+        member.value = value_of(member.value, member.module)
 
 
 def is_computed(attribute):
+    """Return whether its value is code that tells a reader nothing."""
     is_literal = isinstance(attribute.value, str)  # griffe keeps anything else as an Expr
-    return not is_literal and str(attribute.annotation) != "TypeAlias"
+    is_default = "dataclass" in attribute.parent.labels
+    return not (is_literal or is_default or str(attribute.annotation) == "TypeAlias")
 
 
 def value_of(expression, module):
