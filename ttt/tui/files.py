@@ -34,12 +34,22 @@ class SaveFile:
     last write has failed, and is otherwise empty.
     """
 
+    path: str
+    """The full path of the file that the game is written to."""
+
+    game: Game | None
+    """The game that was last read or written, or ``None`` if there is no file yet."""
+
+    side: Player | None
+    """The person's side, if the file named one when it was opened."""
+
+    opponent: str | None
+    """The built-in opponent's name, if the file named one when it was opened."""
+
     def __init__(self, path: FilePath, rules: Rules | None = None) -> None:
         require_replaceable(path)
         self.path = self._first_path = os.path.realpath(path)  # a bot may change the folder
-        self.game: Game | None = None
-        self.side: Player | None = None
-        self.opponent: str | None = None
+        self.game = self.side = self.opponent = None
         self._failure = ""
         self._content = _read(self.path)
         if self._content is not None:

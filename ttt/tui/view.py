@@ -116,6 +116,7 @@ class GameView:
     """
 
     COLOR_PAIRS: Final[int] = len(ColorPair)
+    """How many colour pairs a view takes, which is 9."""
 
     def __init__(
         self,
