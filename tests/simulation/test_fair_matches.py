@@ -65,6 +65,12 @@ def test_games_start_from_the_openings_in_turn(x, rules):
     assert tally == simulate(x, "random", 8, openings=starts, seed=1)
 
 
+def test_each_opening_has_random_numbers_of_its_own():
+    games = []
+    simulate("random", "random", 20, openings=[Board()] * 2, seed=1, record=games.append)
+    assert games[::2] != games[1::2]
+
+
 def test_each_opening_is_played_with_both_colours():
     games = []
     tournament({"a": first_free, "b": "easy"}, 3, openings=STARTS, record=games.append)

@@ -4,8 +4,8 @@
 >>> named("perfect", seed=1)(Board().play(0))
 4
 
-The agents here are thread-safe and picklable, and leave the global random state alone. Within one
-release, the same seed gives the same moves. On a finished board they raise `IllegalMoveError`.
+The built-in agents are thread-safe and picklable, and leave the global random state alone. Within
+one release, the same seed gives the same moves. On a finished board they raise `IllegalMoveError`.
 """
 
 from ttt._runtime.checks import short_repr
@@ -68,7 +68,7 @@ def medium(seed: int | None = None) -> PolicyAgent:
 
 
 def hard(seed: int | None = None) -> PolicyAgent:
-    """Never miss a win in one, or allow one that can be prevented, but fall for a fork."""
+    """Take every win in one, and prevent the opponent's where possible. It falls for a fork."""
     return PolicyAgent("hard", seed)
 
 

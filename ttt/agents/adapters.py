@@ -28,8 +28,8 @@ def adapt(
 ) -> "AdaptedAgent":
     """Make an agent of a bot that takes a list of ``"rows"``, a ``"flat"`` list or ``"text"``.
 
-    `marks` are its signs for empty, X and O. If it requires a second argument, that is its own
-    sign. The numbers that it returns, pairs included, count from `count_from`, 0 or 1. Its
+    `marks` are its signs for empty, X and O. A bot that requires a second argument is passed its
+    own sign. The numbers that it returns, pairs included, count from `count_from`, 0 or 1. Its
     `policy`, if it has one, is adapted too.
 
     A ``"cs50"`` bot gets rows of ``None``, ``"X"`` and ``"O"``, in which X always began. Under

@@ -15,6 +15,8 @@ from ttt.board import Board, legal_move
 from ttt.errors import IllegalMoveError, InvalidRulesError, UnreadableMoveError
 
 Agent: TypeAlias = Callable[[Board], Move]
+"""Any callable that takes a `Board` and returns a move."""
+
 Policy: TypeAlias = Callable[[Board], object]
 
 

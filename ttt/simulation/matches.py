@@ -64,7 +64,7 @@ def simulate(
     with each `Game` in order. What an agent raises stops the match.
 
     `seed` alone decides the games of agents that have a `policy`, and of those given by name. Where
-    the backend plays the games, it uses every core unless `threads` says fewer.
+    C plays the games, it uses every core unless `threads` says fewer.
 
     >>> simulate("perfect", "perfect", 1000)
     Tally(x_wins=0, o_wins=0, draws=1000)

@@ -43,6 +43,9 @@ class Standings:
     game as independent.
     """
 
+    tallies: dict[Pair, Tally]
+    """The results of each ordered pair ``(x, o)``, with every game counted."""
+
     def __init__(self, tallies: Mapping[Pair, Tally]) -> None:
         self.tallies = {pair: Tally(*tally) for pair, tally in tallies.items()}
 
