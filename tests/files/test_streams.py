@@ -46,6 +46,30 @@ def test_each_row_is_answered_before_the_next_is_read(feed):
     assert answers.count(BOARD) == 3
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{\n "format": 1,\n "start": "XO./.../...",\n "moves": [4]\n}\n',
+        "---------\n| X O _ |\n| _ X _ |\n| _ _ _ |\n---------\n",
+        " X | O |   \n   | X |   \n   |   |   \n",
+        "0,1,2,3,4,5,6,7,8\n1,2,0,0,1,0,0,0,0\n",
+    ],
+)
+def test_a_slow_pipe_is_read_as_a_file_is(text):
+    assert list(boards(iter(text.encode().splitlines(keepends=True)))) == [BOARD]
+
+
+@pytest.mark.parametrize("line", ["4", "b2", "[4]", '{"moves": [4]}'])
+def test_a_game_of_one_move_is_answered_at_once(line):
+    def blocks():
+        yield f"{line}\n".encode()
+        pytest.fail("the next line was awaited")
+
+    assert next(read_file(Text(blocks(), None), Options(moves=True), print)).board == Board().play(
+        4
+    )
+
+
 def test_a_program_gets_each_answer_at_once():
     command = [sys.executable, "-m", "ttt", "analyze", "--file", "-"]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)

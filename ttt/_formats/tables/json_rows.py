@@ -39,6 +39,8 @@ def json_table(text: Text, reader: Reader) -> Table | None:
     # Python and NumPy print lists that are not JSON, and a title may begin with a bracket.
     if not is_line and sample and not _DOCUMENT.match(text.top):
         return None
+    if not text.is_top_ample:
+        raise ValueError("the document has not arrived, and may yet prove to be a record")
     items = enumerate(_items(text.document(), reader, _DEEPEST_WRAPPER), 1)
     sample = list(islice(items, SAMPLED_ROWS))
     return _table("JSON", sample, chain(sample, items), reader)
