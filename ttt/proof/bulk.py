@@ -99,13 +99,17 @@ def move_values(
     # Under a time limit it goes in rounds, so that no hard move keeps the easy ones waiting.
     open_rows = sorted(range(len(boards)), key=lambda row: free_cells(boards[row]))
     seconds = 0.0 if deadline.is_set else math.inf
-    while open_rows and deadline.remaining():
-        rows = iter(open_rows)
-        tasks = [partial(work, prover, rows, seconds) for prover in provers]
-        parts = list(results_of(tasks, count)) if count > 1 else [tasks[0]()]
-        open_rows = [row for part in parts for row in part] if deadline.is_set else []
-        fair_share = count * deadline.remaining() / (width * len(open_rows) or 1)
-        seconds = max(seconds * TURN_GROWTH, fair_share, FIRST_TURN_SECONDS)
+    try:
+        while open_rows and deadline.remaining():
+            rows = iter(open_rows)
+            tasks = [partial(work, prover, rows, seconds) for prover in provers]
+            parts = list(results_of(tasks, count)) if count > 1 else [tasks[0]()]
+            open_rows = [row for part in parts for row in part] if deadline.is_set else []
+            fair_share = count * deadline.remaining() / (width * len(open_rows) or 1)
+            seconds = max(seconds * TURN_GROWTH, fair_share, FIRST_TURN_SECONDS)
+    finally:
+        for prover in provers:
+            prover.close()
     return found
 
 

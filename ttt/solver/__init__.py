@@ -1,5 +1,6 @@
 """Perfect play: exact results, with the winner hurrying and the loser holding out."""
 
+from contextlib import closing
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -54,8 +55,10 @@ def analyze(
     >>> analyze(Board.parse("XOX/.O./X.."))[3]
     Outcome(winner=Player.O, plies=3)
     """
-    searcher = _searcher(board, "ttt.values", time_limit, threads, memory, cancel)
-    return with_html(board, searcher.outcomes(board) if searcher else _outcomes_on_3x3(board))
+    if not (searcher := _searcher(board, "ttt.values", time_limit, threads, memory, cancel)):
+        return with_html(board, _outcomes_on_3x3(board))
+    with closing(searcher):
+        return with_html(board, searcher.outcomes(board))
 
 
 def solve(
@@ -81,8 +84,9 @@ def solve(
         return known
     if not (searcher := _searcher(board, "ttt.prove", time_limit, threads, memory, cancel)):
         return _solution_on_3x3(board)
-    winner, plies, best_moves = searcher.solution(board)
-    return Solution(winner, plies, tuple(best_moves))
+    with closing(searcher):
+        winner, plies, best_moves = searcher.solution(board)
+        return Solution(winner, plies, tuple(best_moves))
 
 
 def best_move(board: Board, *, time_limit: float | None = None) -> int:
@@ -94,8 +98,9 @@ def best_move(board: Board, *, time_limit: float | None = None) -> int:
             pass
     if not (searcher := _searcher(require_unfinished(board), "ttt.agents.engine()", time_limit)):
         return _solution_on_3x3(board).best_moves[0]
-    _, _, best_moves = searcher.solution(board)
-    return next(best_moves)
+    with closing(searcher):
+        _, _, best_moves = searcher.solution(board)
+        return next(best_moves)
 
 
 def _searcher(
