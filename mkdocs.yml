@@ -23,6 +23,7 @@ nav:
   - Manual:
       - docs/api.md
       - docs/playing.md
+      - docs/performance.md
       - Games:
           - docs/larger-boards.md
           - docs/connect-four.md
@@ -42,7 +43,6 @@ nav:
           - docs/proofs.md
           - docs/certificates.md
       - The project:
-          - docs/performance.md
           - docs/architecture.md
   - Lesson: examples/lesson.ipynb
   - Examples: [] # every other file in examples/
