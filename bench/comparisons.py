@@ -133,6 +133,15 @@ def solving(races):
     ]
 
 
+def own_rules(races):
+    games = {"misere 3x3": "misère 3×3", "misere 3x4": "misère 3×4", "own 3x4": "the usual 3×4"}
+    return [
+        races.row(f"`{call}`, {name} as a subclass", race, "easyAI", ours=call)
+        for race, name in games.items()
+        for call in ("prove", "solve")
+    ]
+
+
 def commands(races):
     return [
         Row("`ttt audit` of 30 quick bots, 3×3", races.best("grading a class")),
@@ -151,17 +160,16 @@ def backends(races):
     ]
 
 
-PARTS = {
-    part.__name__: part
-    for part in (
-        backends,
-        board,
-        calls,
-        arrays,
-        values,
-        simulation,
-        environments,
-        solving,
-        commands,
-    )
-}
+_TABLES = (
+    backends,
+    board,
+    calls,
+    arrays,
+    values,
+    simulation,
+    environments,
+    solving,
+    own_rules,
+    commands,
+)
+PARTS = {table.__name__: table for table in _TABLES}

@@ -1,7 +1,7 @@
 /* The base type of ttt.Board: its fields, play, indexing, hash and equality.
  *
  * ttt/backends/python/base_board.py is the same type in Python, and documents the methods. Both
- * leave the rest to Board: reading a move, explaining an error, and any game that is not in games.c.
+ * leave the rest to Board: reading a move, explaining an error, and games that are not in games.c.
  */
 #include <Python.h>
 #include <structmember.h>
@@ -50,12 +50,45 @@ typedef struct {
     uint16_t extra;
     uint16_t key; /* on 3x3, the board's place in Shared3x3 */
     char is_draw;
-    int8_t cells[];
+    int8_t cells[]; /* a byte each, or four to a byte on a large board */
 } Board;
 
 /* The methods of Board that this file calls. */
 static PyObject *AFTER, *CELL_NUMBER, *JUDGE, *LEGAL_MOVE;
 static PyObject *TO_BYTES, *LITTLE; /* for int.to_bytes */
+
+/* ---- The cells ---- */
+
+/* Beyond this, a byte for each cell would be a large part of a board's memory. */
+enum { MAX_UNPACKED_CELLS = 81 };
+
+static inline bool is_packed(const Family *family) {
+    return family->grid.size > MAX_UNPACKED_CELLS;
+}
+
+static inline int mark_at(const Board *board, int cell) {
+    if (is_packed(board->family))
+        return (uint8_t)board->cells[cell / 4] >> cell % 4 * 2 & 3;
+    return board->cells[cell];
+}
+
+static inline void mark_free_cell(Board *board, int cell, int mark) {
+    if (is_packed(board->family))
+        ((uint8_t *)board->cells)[cell / 4] |= (uint8_t)(mark << cell % 4 * 2);
+    else
+        board->cells[cell] = (int8_t)mark;
+}
+
+/* Returns a byte for each cell, in `buffer` if they had to be unpacked. */
+static inline const int8_t *cells_of(const Board *board, int8_t buffer[TTT_MAX_CELLS]) {
+    if (!is_packed(board->family))
+        return board->cells;
+    const Py_ssize_t bytes = Py_SIZE((PyObject *)board);
+    for (Py_ssize_t byte = 0; byte < bytes; byte++)
+        for (int i = 0; i < 4; i++)
+            buffer[4 * byte + i] = (int8_t)((uint8_t)board->cells[byte] >> 2 * i & 3);
+    return buffer;
+}
 
 /* ---- Values that are made once, by whichever thread comes first ---- */
 
@@ -97,7 +130,8 @@ static void free_family(PyObject *capsule) {
 
 /* Returns a board whose cells, turn and result are yet to be filled in. */
 static Board *allocate(PyTypeObject *type, Family *family) {
-    Board *board = PyObject_NewVar(Board, type, family->grid.size);
+    int size = family->grid.size;
+    Board *board = PyObject_NewVar(Board, type, is_packed(family) ? (size + 3) / 4 : size);
     if (!board)
         return NULL;
     memset(&board->family, 0, offsetof(Board, cells) - offsetof(Board, family));
@@ -138,7 +172,8 @@ static PyObject *share(Board *board) {
     Family *family = board->family;
     if (!family->shared)
         return (PyObject *)board;
-    return cache_setdefault(family->capsule, &family->shared->boards[board->key], (PyObject *)board);
+    PyObject **slot = &family->shared->boards[board->key];
+    return cache_setdefault(family->capsule, slot, (PyObject *)board);
 }
 
 /* Reads the cells and the turn from board->state. */
@@ -150,9 +185,10 @@ static bool unpack_state(Board *board) {
     if (!bytes)
         return false;
     const unsigned char *quads = (const unsigned char *)PyBytes_AsString(bytes);
+    memset(board->cells, PLAYER_NONE, (size_t)Py_SIZE((PyObject *)board));
     for (int cell = 0; cell < size; cell++) {
         int mark = (quads[cell / 4] >> cell % 4 * 2 & 3) % 3; /* 11 must not index past an array */
-        board->cells[cell] = (int8_t)mark;
+        mark_free_cell(board, cell, mark);
         marks += mark != PLAYER_NONE;
         if (family->shared)
             board->key = (uint16_t)(board->key + mark * POWERS_OF_3[cell]);
@@ -284,15 +320,16 @@ static PyObject *make_move(Board *before, int move) {
     Board *board = allocate(Py_TYPE((PyObject *)before), family);
     if (!board)
         return NULL;
-    int cell = cell_of(&family->grid, before->cells, move);
-    memcpy(board->cells, before->cells, (size_t)family->grid.size);
-    board->cells[cell] = (int8_t)mover;
+    int8_t buffer[TTT_MAX_CELLS];
+    int cell = family->grid.gravity ? cell_of(&family->grid, cells_of(before, buffer), move) : move;
+    memcpy(board->cells, before->cells, (size_t)Py_SIZE((PyObject *)before));
+    mark_free_cell(board, cell, mover);
     board->turn = family->occupants[OTHERPLAYER(mover)];
     board->key = (uint16_t)key;
 
     ttt_standing standing; /* its arrays are too long to clear */
     standing.winner = standing.extra = standing.line_length = standing.move_count = 0;
-    family->game->judge(&family->grid, board->cells, cell, &standing);
+    family->game->judge(&family->grid, cells_of(board, buffer), cell, &standing);
     board->extra = (uint16_t)standing.extra;
     set_result(board, standing.winner, moves_after(before, &standing), !standing.move_count);
     if (board->legal_moves)
@@ -316,8 +353,10 @@ static int plain_move(const Board *board, PyObject *given) {
     int move = number_below(given, family->grid.move_count);
     if (move < 0 || board->is_over != Py_False)
         return -1;
-    bool is_legal = family->game ? family->game->is_legal(board->cells, board->extra, move)
-                                 : PySequence_Contains(board->legal_moves, given) == 1;
+    int8_t buffer[TTT_MAX_CELLS];
+    bool is_legal = family->game
+                        ? family->game->is_legal(cells_of(board, buffer), board->extra, move)
+                        : PySequence_Contains(board->legal_moves, given) == 1;
     return is_legal ? move : -1;
 }
 
@@ -358,12 +397,15 @@ static PyObject *board_subscript(PyObject *self, PyObject *given) {
     int size = board->family->grid.size, cell = number_below(given, size);
     if (cell < 0 && (cell = read_in_python(self, CELL_NUMBER, given, size)) < 0)
         return NULL;
-    return Py_NewRef(board->family->occupants[board->cells[cell]]);
+    return Py_NewRef(board->family->occupants[mark_at(board, cell)]);
 }
 
 static PyObject *board_cells(PyObject *self, PyObject *unused) {
     (void)unused;
-    return PyBytes_FromStringAndSize((const char *)((Board *)self)->cells, Py_SIZE(self));
+    const Board *board = (Board *)self;
+    int8_t buffer[TTT_MAX_CELLS];
+    const char *cells = (const char *)cells_of(board, buffer);
+    return PyBytes_FromStringAndSize(cells, board->family->grid.size);
 }
 
 /* Most searches never ask for the state, and it takes longer to make than a move. */
@@ -377,19 +419,19 @@ static PyObject *board_state(PyObject *self, void *closure) {
     char digits[TTT_MAX_CELLS + 1];
     int size = board->family->grid.size;
     for (int cell = 0; cell < size; cell++)
-        digits[size - 1 - cell] = (char)('0' + board->cells[cell]);
+        digits[size - 1 - cell] = (char)('0' + mark_at(board, cell));
     digits[size] = '\0';
     return cache_setdefault(self, &board->state, PyLong_FromString(digits, NULL, 4));
 }
 
 static Py_hash_t board_hash(PyObject *self) {
     const Board *board = (Board *)self;
-    const int size = board->family->grid.size;
+    const Py_ssize_t size = Py_SIZE(self);
     uint64_t hash = (uint64_t)board->extra << 2 | (uint64_t)mark_of(board->family, board->first);
-    /* Eight cells at a time. The last eight may overlap those before them. */
-    for (int cell = 0; cell < size + 8; cell += 8) {
+    /* Eight bytes at a time. The last eight may overlap those before them. */
+    for (Py_ssize_t byte = 0; byte < size + 8; byte += 8) {
         uint64_t word;
-        memcpy(&word, board->cells + (cell < size - 8 ? cell : size - 8), sizeof word);
+        memcpy(&word, board->cells + (byte < size - 8 ? byte : size - 8), sizeof word);
         hash = (hash ^ hash >> 29) * 0x9E3779B97F4A7C15u + word;
     }
     hash ^= hash >> 32;

@@ -115,7 +115,7 @@ def test_a_move_runs_no_python(rules):
     assert "call" not in events
 
 
-@pytest.mark.parametrize("rules", [CONNECT_FOUR, Rules(8, 8, 4)], ids=repr)
+@pytest.mark.parametrize("rules", [CONNECT_FOUR, Rules(8, 8, 4), Rules(10, 10)], ids=repr)
 def test_hashes_spread_over_a_dict(rules):
     boards = {Board(rules)}
     while len(boards) < 1000:
