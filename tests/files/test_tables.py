@@ -350,9 +350,9 @@ def test_reads(read, form):
     ("content", "options", "cause"),
     [
         # Which game?
-        (SIXTEEN, [], "connect4) or --size"),
+        (SIXTEEN, [], "--gravity or --size"),
         ("X" + "." * 15 + "\nXO" + "." * 14 + "\nXOX" + "." * 13, [], "--size"),
-        (str(GOMOKU), [], "connect4) or --size"),
+        (str(GOMOKU), [], "--gravity or --size"),
         (str(NINE_BY_NINE), [], "--size 9, or --size 3"),
         (lines({"board": GOMOKU.to_list(".XO")}) * 2, [], "the board is 15x15"),
         (",".join(f"{c}{r}" for c in "abcdefg" for r in "123456") + "\nx" + ",b" * 41, [], "6x7"),

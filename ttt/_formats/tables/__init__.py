@@ -142,7 +142,10 @@ class _TableReader:
         given = self._reader.options.rules
         if not (given.size or given.game or "/" in lines[0]):
             size = "{}x{}".format(*self._reader.size)
-            lines.append(f"for a game that is not {size}, give --game (such as connect4) or --size")
+            lines.append(
+                f"for a game that is not {size}, "
+                "give --game (such as connect4), --gravity or --size"
+            )
         return ValueError(self._with_hint("\n".join(lines)))
 
     def _with_hint(self, cause: str) -> str:

@@ -55,25 +55,14 @@ def delimited_table(text: Text, reader: Reader) -> Table:
         names, start = [unquoted(match[1]) for match in found if match], arff + 1
         names = names if names[1:] else []
     else:
-        names, start = _header(
-            lines,
-            usual_width(row for *_, row in _cut(plain[1:] or plain, separator)),
-            separator,
-            reader,
-        )
-    if (
-        plain
-        and plain[-1][0] < start
-        and text.is_top_complete
-        and not names_the_data(names, reader)
-    ):
-        names, start = [], 1  # nothing looks like data, so let the rows show what is wrong
+        width = usual_width(row for _, row in _cut(plain[1:] or plain, separator))
+        names, start = _header(lines, width, separator, reader)
+    is_all_titles = bool(plain) and plain[-1][0] < start and not names_the_data(names, reader)
+    if is_all_titles and text.is_top_complete:
+        names, start = [], 1  # so that the rows show what is wrong
     body = [line for number, line in plain if number >= start]
-    if (
-        options.moves
-        and reader.rules.gravity
-        and most(map(bool, map(_SCORED_GAME.fullmatch, body)))
-    ):
+    are_scored = most(bool(_SCORED_GAME.fullmatch(line)) for line in body)
+    if options.moves and reader.rules.gravity and are_scored:
         separator, names = " ", ["moves", "score"]  # as in the tests of Connect Four solvers
     elif not names[1:] and (not options.columns or names_the_data(names, reader)):
         separator = "" if options.moves or _are_whole_boards(body, separator, reader) else separator
@@ -106,7 +95,7 @@ def _separator(lines: list[Line]) -> str:
     scores: dict[str, int] = {}
     open_quotes = sum(line.count('"') % 2 for _, line in lines)
     for separator in _SEPARATORS:
-        rows = [fields for *_, fields in _cut(lines, separator)]
+        rows = [fields for _, fields in _cut(lines, separator)]
         is_used = any(most(len(row) > 1 for row in part) for part in (rows, rows[-3:]))
         # Titles, notes and quoted diagrams have spaces too.
         if is_used and not (separator == " " and (scores or open_quotes > 1)):
