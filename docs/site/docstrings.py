@@ -24,7 +24,8 @@ class PlainDocstrings(griffe.Extension):
         # Board's base is in C, which has no source to read here. Its Python twin stands in.
         board, twin = pkg["board.Board"], pkg["backends.python.base_board.BaseBoard"]
         board.bases, board.members = [], {**twin.members, **board.members}
-        board.members["__init__"] = board["__new__"]
+        board.members["__init__"] = board.members.pop("__new__")
+        twin.members = {}  # or they would be marked up twice
         for member in board.members.values():
             member.parent = board
         board["play"].returns = board["canonical"].returns
