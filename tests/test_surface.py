@@ -121,7 +121,7 @@ def test_every_public_name_has_a_docstring():
 
 
 LAYERS = [
-    r"checker|errors|_runtime\b.*",
+    r"checker|errors|_runtime(?!\.upgrades)\b.*",
     r"player|states|geometry|rules|referee|reachability|_formats(\.moves|\.notation|\.text)?",
     r"backends\b.*",
     r"board|game|core|encodings|variants\b.*",
@@ -129,7 +129,7 @@ LAYERS = [
     r"(solver|proof)\b.*",
     r"agents\b.*",
     r"(_hosting|auditing|simulation|batch)\b.*",
-    r"(envs|tui)\b.*",
+    r"(envs|tui|_runtime\.upgrades)\b.*",
     r"cli\b.*|__main__",
 ]
 
