@@ -29,7 +29,8 @@ def each_page_with(language):
 
 
 @each_page_with("pycon")
-def test_python_sessions(page):
+def test_python_sessions(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     session = "\n".join(blocks(page, "pycon"))
     test = doctest.DocTestParser().get_doctest(session, {}, page.name, str(page), 0)
     failed, attempted = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)

@@ -1,7 +1,7 @@
 """The packed 3×3 core: a whole board in one integer.
 
 Cell ``i`` lives in bits ``2i`` and ``2i+1``: ``00`` empty, ``01`` X, ``10`` O. The functions take
-any arrangement, whether or not play can reach it.
+any arrangement, whether or not play can reach it. `NONE`, `X`, `O` and `DRAW` are 0 to 3.
 
 >>> state = set_player(0, 6, X)
 >>> ai_move(state, O)

@@ -1,18 +1,16 @@
 """Two more ways to pack a 3×3 board, with the same cell order as `ttt.core`.
 
-====  =====  =========  =======
-Bits  State  Occupancy  One-hot
-====  =====  =========  =======
-00    empty  empty      empty
-01    X      empty      O
-10    O      X          X
-11    --     O          --
-====  =====  =========  =======
+| Bits | State | Occupancy | One-hot |
+| ---- | ----- | --------- | ------- |
+| 00   | empty | empty     | empty   |
+| 01   | X     | empty     | O       |
+| 10   | O     | X         | X       |
+| 11   | --    | O         | --      |
 
 >>> to_occupancy(131337), to_one_hot(131337)
 (197134, 66054)
 
-A wrong type raises `TypeError`; more than 18 bits, or a cell marked ``--`` above, `ValueError`.
+A wrong type raises `TypeError`. More than 18 bits, or bits marked ``--`` above, raise `ValueError`.
 """
 
 from ttt.states import O_BITS, X_BITS, checked_state, swap_colours, within_18_bits

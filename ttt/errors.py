@@ -10,7 +10,7 @@ __all__ = [
 
 
 class IllegalMoveError(ValueError):
-    """The cell is taken or off the board, or the game is over. The message suits a player."""
+    """The move is taken, off the board or against the rules, or the game is over."""
 
 
 class UnreadableMoveError(IllegalMoveError):
@@ -22,7 +22,7 @@ class InvalidBoardError(ValueError):
 
 
 class OutOfReachError(TimeoutError):
-    """The engine's search proved nothing, and the board or the rule is beyond any other."""
+    """The position is too large for an exact search, and a shorter search proved nothing."""
 
 
 class InvalidRulesError(ValueError):

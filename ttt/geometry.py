@@ -11,6 +11,7 @@ from typing import TypeAlias
 from ttt.states import unpacked
 
 Cells: TypeAlias = tuple[int, ...]
+"""Some cells or moves, by their numbers."""
 
 # Rows, columns, then the two diagonals. On 3×3 this is the order of the C core.
 _DIRECTIONS = ((0, 1), (1, 0), (1, -1), (1, 1))

@@ -8,7 +8,7 @@ __all__ = ["Player"]
 
 
 class Player(IntEnum):
-    """X or O. Wherever an argument is a player, 1, 2 and their letters in either case do too.
+    """X or O. Wherever an argument is a player, you may also give 1, 2, ``"x"`` or ``"O"``.
 
     >>> print(Player.X.other)
     O

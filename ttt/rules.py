@@ -69,7 +69,7 @@ class Rules(metaclass=_Interned):
     _call: tuple[tuple[Any, ...], dict[str, Any]]  # as they were given
 
     layers: int = 1
-    """The rows form so many layers, which are drawn side by side."""
+    """The number of layers that the rows are split into, which are drawn side by side."""
 
     block_size: int | None = None
     """If this is set, the board is drawn as square blocks with so many cells a side."""
@@ -108,8 +108,8 @@ class Rules(metaclass=_Interned):
     def symmetries(self) -> Iterable[Cells]:
         """Return the permutations of the cells that leave the game the same, the identity first.
 
-        New cell ``i`` is old cell ``cells[i]``. A subclass has only the identity, unless it says
-        otherwise, and so does a subclass of that one which changes the game again.
+        New cell ``i`` is old cell ``cells[i]``. A subclass that changes the game has only the
+        identity, unless it overrides this method too.
         """
         turns = grid_symmetries(self.rows, self.cols)
         if type(self) is not Rules:

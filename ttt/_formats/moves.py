@@ -8,6 +8,7 @@ from ttt.errors import IllegalMoveError, UnreadableMoveError
 from ttt.rules import Rules
 
 Move: TypeAlias = SupportsIndex | tuple[int, ...] | str
+"""A cell's number (a column's under gravity), ``(row, col)``, or text such as ``"b2"``."""
 
 
 def cell_name(cell: int, rules: Rules) -> str:

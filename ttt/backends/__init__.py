@@ -1,7 +1,7 @@
 """The choice between the C core and its pure-Python twin.
 
 `ttt.backends.c` and `ttt.backends.python` both offer the seven functions of `ttt.core`, with no
-argument checks. The rest of the package reaches the chosen side through ``chosen.py``.
+argument checks.
 """
 
 import os
