@@ -122,10 +122,10 @@ def test_every_public_name_has_a_docstring():
 
 LAYERS = [
     r"checker|errors|_runtime(?!\.upgrades)\b.*",
-    r"player|states|geometry|rules|referee|reachability|_formats(\.moves|\.notation|\.text)?",
+    r"player|states|geometry|rules|moves|referee|reachability|_formats(\.notation|\.text)?",
     r"backends\b.*",
     r"board|game|core|encodings|variants\b.*",
-    r"(_render|_formats(?!$|\.moves$|\.notation$|\.text$))\b.*",
+    r"(_render|_formats(?!$|\.notation$|\.text$))\b.*",
     r"(solver|proof)\b.*",
     r"agents\b.*",
     r"(_hosting|auditing|simulation|batch)\b.*",

@@ -6,13 +6,13 @@ from importlib import import_module
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NoReturn, SupportsIndex, TypeVar, final, overload
 
-from ttt._formats.moves import Move, as_cell, as_move, move_name
 from ttt._runtime.checks import integer, short_repr
 from ttt.backends import active
 from ttt.backends.chosen import core
 from ttt.backends.fast_paths import FastPath, serves
 from ttt.errors import IllegalMoveError, InvalidBoardError
 from ttt.geometry import Cells, free_cells
+from ttt.moves import Move, as_cell, as_move, move_name
 from ttt.player import Player, as_player
 from ttt.referee import (
     extra_after,

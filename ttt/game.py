@@ -3,11 +3,11 @@
 from copy import deepcopy
 from typing import Any, TypeVar
 
-from ttt._formats.moves import Move
 from ttt._formats.notation import is_built_in
 from ttt._runtime.checks import short_repr
 from ttt.board import Board, as_board, legal_move
 from ttt.errors import IllegalMoveError
+from ttt.moves import Move
 from ttt.rules import Rules
 
 __all__ = ["Game"]

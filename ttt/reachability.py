@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from ttt._formats.moves import cell_name
 from ttt._runtime.checks import short_repr
 from ttt.errors import InvalidBoardError
 from ttt.geometry import floating_cell
+from ttt.moves import cell_name
 from ttt.player import Player
 from ttt.referee import line_index
 from ttt.rules import Rules

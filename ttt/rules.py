@@ -234,6 +234,9 @@ def _check_size(rules: Rules) -> None:
         raise InvalidRulesError(f"{name}.__init__ must pass its size to super().__init__")
     if type(rules.layers) is not int or rules.layers < 1 or rows % rules.layers:
         raise InvalidRulesError(f"{name}.layers must be a number that divides its {rows} rows")
+    block = rules.block_size
+    if block is not None and (type(block) is not int or block < 1 or rows % block or cols % block):
+        raise InvalidRulesError(f"{name}.block_size must be a number that divides both sides")
 
 
 _interned: dict[tuple[type, object], Rules] = {}

@@ -20,7 +20,8 @@ enum { KEY_BITS = 40, LOWER_SHIFT = 40, UPPER_SHIFT = 48, MOVE_SHIFT = 56 };
 struct ttt_ultimate_solver {
     UltimateNetwork network;
     Entry *table;
-    size_t size, most_size; /* in entries. The table grows with the search, so a small one is quick */
+    size_t size,
+        most_size; /* in entries. The table grows with the search, so a small one is quick */
     uint64_t stores;
 
     ttt_node_callback *callback;
@@ -55,7 +56,8 @@ void ttt_ultimate_solver_free(ttt_ultimate_solver *solver) {
 
 /* The next board counts from 1, so that no key is that of an empty entry. */
 static Entry key_of(const Position *position) {
-    const uint16_t *own = position->marks[position->side], *other = position->marks[!position->side];
+    const uint16_t *own = position->marks[position->side],
+                   *other = position->marks[!position->side];
     Entry key = {0, 0, position->next + 1u};
 
     for (int board = 0; board < 7; board++) {
@@ -79,7 +81,8 @@ static void tt_probe(const ttt_ultimate_solver *solver, const Entry *key, int *l
                      int *move) {
     const Entry *entry = tt_slot(solver, key);
 
-    if (entry->own == key->own && entry->other == key->other && key_part(entry->rest) == key->rest) {
+    if (entry->own == key->own && entry->other == key->other &&
+        key_part(entry->rest) == key->rest) {
         *lower = (int)(entry->rest >> LOWER_SHIFT & 0xFF) - WIN;
         *upper = (int)(entry->rest >> UPPER_SHIFT & 0xFF) - WIN;
         *move = (int)(entry->rest >> MOVE_SHIFT);
@@ -127,7 +130,9 @@ static int sign(int score) { return (score > 0) - (score < 0); }
 static int from_child(int score) { return sign(score) - score; }
 
 /* The child's target, which it reaches just if the move falls short of the mover's own target. */
-static int child_target(int target) { return target > 1 ? -target : target < 0 ? 2 - target : !target; }
+static int child_target(int target) {
+    return target > 1 ? -target : target < 0 ? 2 - target : !target;
+}
 
 static int winning_move(const Position *position) {
     int side = position->side;

@@ -39,7 +39,8 @@ void ttt_ultimate_network_init(UltimateNetwork *network, bool avx2) {
         for (int ending = 0; ending < 2; ending++) {
             memcpy(network->output[ending] + unit, weights->output[ending], size);
             for (int side = 0; side < 2; side++)
-                memcpy(network->accumulators[ending][side].sums + unit, weights->bias[ending], size);
+                memcpy(network->accumulators[ending][side].sums + unit, weights->bias[ending],
+                       size);
         }
     }
     network->avx2 = avx2;
@@ -57,8 +58,7 @@ static inline uint64_t board_features(const Position *position, int board, int s
         return bit(!other ? OWN_BOARD : !own ? OTHER_BOARD : DRAWN_BOARD);
     return own << OWN_MARKS | other << OTHER_MARKS | own_threats << OWN_THREATS |
            other_threats << OTHER_THREATS | flag(own_threats, OWN_HAS_THREAT) |
-           flag(other_threats, OTHER_HAS_THREAT) |
-           flag(!has_line(own | free), OWN_IS_BLOCKED) |
+           flag(other_threats, OTHER_HAS_THREAT) | flag(!has_line(own | free), OWN_IS_BLOCKED) |
            flag(!has_line(other | free), OTHER_IS_BLOCKED) |
            flag(has(completions(position->won[side]), board), WINS_OWN_GAME) |
            flag(has(completions(position->won[!side]), board), WINS_OTHER_GAME);

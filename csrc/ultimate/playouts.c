@@ -42,8 +42,8 @@ static inline int random_move(const Position *position, uint64_t random) {
 
 void ttt_ultimate_play_games(const ttt_ultimate_board *start, uint64_t key, uint64_t first,
                              size_t count, uint64_t *tally, int16_t *moves, int8_t *results) {
-    Position root = ttt_ultimate_position(start->cells, start->mover, start->extra,
-                                          start->most_boards);
+    Position root =
+        ttt_ultimate_position(start->cells, start->mover, start->extra, start->most_boards);
     size_t width = 0;
 
     for (int cell = 0; cell < GRID_CELLS; cell++)

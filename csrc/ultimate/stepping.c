@@ -63,7 +63,9 @@ bool ttt_ultimate_step(bool most_boards, bool forfeit, size_t count, const int8_
             return false;
         }
 
-        rewards[game] = result == IN_PLAY || result == DRAWN ? 0.f : (int)result == mover ? 1.f : -1.f;
+        rewards[game] = result == IN_PLAY || result == DRAWN ? 0.f
+                        : (int)result == mover               ? 1.f
+                                                             : -1.f;
         done[game] = result != IN_PLAY;
         if (done[game]) {
             memset(following, 0, STATE_BYTES);

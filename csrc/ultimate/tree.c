@@ -12,17 +12,11 @@
 #include "ultimate/network.h"
 #include "ultimate/ultimate.h"
 
-#ifndef EXPLORATION
-#define EXPLORATION 0.15f
-#endif
-#ifndef FIRST_VISIT
-#define FIRST_VISIT 1.0f
-#endif
-#ifndef CONFIDENCE
-#define CONFIDENCE 0.04f
-#endif
+/* Both are in the units of a value, and were chosen by matches. */
+static const float EXPLORATION = 0.15f; /* UCT's constant */
+static const float CONFIDENCE = 0.04f; /* what the logarithm of its visits adds to a move's merit */
 
-enum { WIN = 1000 };        /* less the plies that are left. An estimate lies between -1 and 1 */
+enum { WIN = 1000 }; /* less the plies that are left. An estimate lies between -1 and 1 */
 enum { SCORE_PER_LOGIT = 200 }; /* as the other engines report */
 enum { FEWEST_NODES = 1024 };
 
@@ -100,7 +94,8 @@ static const Node *find(const Node *nodes, const Node *node, const Position *pos
 }
 
 static void set_root(ttt_ultimate_engine *engine, const Position *position) {
-    const Node *known = engine->used ? find(engine->nodes, engine->nodes, &engine->root, position, 2) : NULL;
+    const Node *known =
+        engine->used ? find(engine->nodes, engine->nodes, &engine->root, position, 2) : NULL;
 
     if (!known || !known->children) {
         engine->nodes[0] = (Node){0};
@@ -143,7 +138,7 @@ static Node *select_child(Node *children, const Node *parent) {
     Node *best = NULL;
 
     for (Node *child = children; child < children + parent->children; child++) {
-        float priority = child->value + bonus / sqrtf((float)child->visits + FIRST_VISIT);
+        float priority = child->value + bonus / sqrtf((float)child->visits + 1);
 
         if (!child->is_proved && priority > best_priority)
             best = child, best_priority = priority;
@@ -186,7 +181,8 @@ static float merit(const Node *node) {
     return node->value + (node->is_proved ? 0 : CONFIDENCE * logf((float)node->visits + 1));
 }
 
-static void rank_children(const ttt_ultimate_engine *engine, const Node *node, const Node **ranked) {
+static void rank_children(const ttt_ultimate_engine *engine, const Node *node,
+                          const Node **ranked) {
     for (int i = 0; i < node->children; i++) {
         const Node *child = engine->nodes + node->first_child + i;
         int j = i;

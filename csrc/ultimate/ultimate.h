@@ -32,7 +32,8 @@ bool ttt_ultimate_step(bool most_boards, bool forfeit, size_t count, const int8_
                        const int64_t *actions, int8_t *observations, int8_t *masks, int8_t *next,
                        float *rewards, int8_t *done, int8_t *final_states);
 
-/* The exact search keeps a table of at most `memory` bytes, for one ending. NULL if memory ran out. */
+/* The exact search keeps a table of at most `memory` bytes, for one ending. NULL if memory ran out.
+ */
 typedef struct ttt_ultimate_solver ttt_ultimate_solver;
 ttt_ultimate_solver *ttt_ultimate_solver_new(size_t memory, bool avx2);
 void ttt_ultimate_solver_free(ttt_ultimate_solver *solver);

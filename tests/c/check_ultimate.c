@@ -96,7 +96,8 @@ static void check_game(uint64_t number, bool most_boards, ttt_ultimate_solver *s
 
     ttt_ultimate_play_games(&board, 7, number, 1, tally, moves, &result);
     for (int ply = 0; !done; ply++) {
-        Position position = ttt_ultimate_position(board.cells, board.mover, board.extra, most_boards);
+        Position position =
+            ttt_ultimate_position(board.cells, board.mover, board.extra, most_boards);
         int64_t cell = moves[ply];
         ttt_standing standing = {0};
         int legal = 0;
@@ -106,8 +107,8 @@ static void check_game(uint64_t number, bool most_boards, ttt_ultimate_solver *s
             check_searches(&board, &position, solver, engine);
         assert(cell >= 0 && ttt_ultimate_is_legal(board.cells, board.extra, (int)cell));
         board.cells[cell] = (int8_t)board.mover;
-        (most_boards ? ttt_ultimate_judge_most_boards : ttt_ultimate_judge_drawn)(
-            NULL, board.cells, (int)cell, &standing);
+        (most_boards ? ttt_ultimate_judge_most_boards
+                     : ttt_ultimate_judge_drawn)(NULL, board.cells, (int)cell, &standing);
         assert(ttt_ultimate_step(most_boards, false, 1, state, &cell, planes, mask, next, &reward,
                                  &done, last));
         assert(!memcmp(last, board.cells, GRID_CELLS) && last[GRID_CELLS] == standing.extra);

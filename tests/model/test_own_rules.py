@@ -272,6 +272,13 @@ def test_a_faulty_method_is_named(method, answer, cause):
         Board(faulty()).play(0).symmetries()
 
 
+@pytest.mark.parametrize("name", ["layers", "block_size"])
+@pytest.mark.parametrize("value", [0, -1, 2, 1.0, "3"])
+def test_a_layout_that_does_not_fit_is_named(name, value):
+    with pytest.raises(InvalidRulesError, match=rf"^Faulty\.{name} must be a number that divides"):
+        type("Faulty", (Rules,), {name: value})()
+
+
 def test_symmetries_that_a_banned_cell_spoils_are_refused():
     class Lopsided(Banned):
         def symmetries(self):

@@ -70,8 +70,8 @@ def test_a_size_past_the_limit_is_refused(size):
 
 
 @pytest.mark.parametrize("ask", [ttt.solve, ttt.analyze, ttt.best_move, agents.perfect()])
-def test_what_stops_at_64_cells_says_what_to_use(ask):
-    with pytest.raises(ValueError, match="at most 64 cells, not 5x13; use "):
+def test_a_search_that_may_never_end_says_what_to_use(ask):
+    with pytest.raises(ValueError, match=r"64 cells in play.*use "):
         ask(Board(Rules(5, 13)))
 
 

@@ -140,10 +140,10 @@ def test_an_overline_does_not_win_but_a_five_across_it_does():
     assert agents.hard().policy(crossed).keys() == {3, 78}
 
 
-def test_hard_seldom_sets_up_the_other_sides_win():
+def test_hard_never_sets_up_the_other_sides_win():
     board = Board.parse("......./......./......./......./.OOO.../.XXO.XX gravity")
     policy = agents.hard().policy(board)
-    assert policy[0] == policy[4] < 1e-6
+    assert policy.keys().isdisjoint({0, 4})
 
 
 @pytest.mark.parametrize("rules", [Rules(gravity=True), Rules(exactly=True)], ids=str)
@@ -165,9 +165,8 @@ def test_what_is_for_3x3_refuses_a_variant_of_it(rules, ask):
         ask(Board(rules))
 
 
-@pytest.mark.parametrize(
-    "ask", [ttt.solve, ttt.analyze, ttt.best_move, agents.perfect(), batch.value]
-)
-def test_exact_answers_refuse_exactly(ask):
-    with pytest.raises(ValueError, match="does not know the rule 'exactly'; use "):
-        ask(Board(Rules(4, 4, 3, exactly=True)))
+@pytest.mark.parametrize("ask", [ttt.best_move, agents.perfect()])
+def test_exact_answers_know_that_an_overline_does_not_win(ask):
+    board = Board.parse("XX.X/O..O/O.X./..O.", rules=Rules(4, 4, 3, exactly=True))
+    assert board.play(2).winner is None
+    assert board.play(ask(board)).winner is Player.X

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from ttt._formats.moves import DEFAULT_LABELS
+from ttt._formats.labels import DEFAULT_LABELS
 from ttt._formats.notation import notation_of
 from ttt._render.layout import layout_of
 from ttt._render.svg import AMBER, GREEN, GREY, RED, graph, picture

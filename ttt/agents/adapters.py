@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
-from ttt._formats.moves import MoveLabels
+from ttt._formats.labels import MoveLabels
 from ttt._runtime.checks import integer, short_repr
 from ttt.agents.connectx import KAGGLE_MOVE_TIME, KaggleClock, as_column
 from ttt.agents.protocol import Policy, as_agent, policy_of, read_move

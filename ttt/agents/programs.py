@@ -34,7 +34,8 @@ _READY, _MOVE, _CHOICE, _ANY_ANSWER = (
     for answer in (_OK, POINT, rf"(SUGGEST\s+)?{POINT}", rf"{_OK}|(SUGGEST\s+)?{POINT}")
 )
 
-CODINGAME_TIME_LIMIT, CODINGAME_FIRST_MOVE_TIME = 0.1, 1.0
+CODINGAME_TIME_LIMIT = 0.1
+CODINGAME_FIRST_MOVE_TIME = 1.0
 NO_SET_UP = "a CodinGame program cannot be given a position: it plays from the empty board"
 _SECONDS_FOR_A_BUSY_MACHINE = 0.1
 _ANY_LINE, _ROW_AND_COLUMN = re.compile(".*"), re.compile(r"(-?[0-9]{1,9})\s+(-?[0-9]{1,9})(\s.*)?")

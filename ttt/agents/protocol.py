@@ -8,11 +8,11 @@ from numbers import Rational
 from types import CoroutineType, FunctionType
 from typing import Any, TypeAlias
 
-from ttt._formats.moves import Move
 from ttt._runtime.checks import escaped, short_repr
 from ttt._runtime.process import Terminated
 from ttt.board import Board, legal_move
 from ttt.errors import IllegalMoveError, InvalidRulesError, UnreadableMoveError
+from ttt.moves import Move
 
 Agent: TypeAlias = Callable[[Board], Move]
 """Any callable that takes a `Board` and returns a move."""

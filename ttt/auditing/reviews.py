@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from ttt._formats.moves import DEFAULT_LABELS, MoveLabels
+from ttt._formats.labels import DEFAULT_LABELS, MoveLabels
 from ttt._render.notebook import after_move, graph_html, strip_html, text_html
 from ttt._render.text import Frame, any_of, counted, frame_text, graph_text
 from ttt._runtime.checks import escaped

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import Literal, TypeAlias
 
-from ttt.rules import STANDARD, Rules, refusal, require_plain
+from ttt.rules import STANDARD, Rules
 
 FastPath: TypeAlias = Literal[
     "core", "board", "grid", "prover", "certifier", "connect4", "engine", "ultimate", "most-boards"
@@ -48,15 +48,3 @@ def serves(path: FastPath, rules: Rules) -> bool:
     kind = type(rules)
     fits = _FAST_PATHS.get(f"{kind.__module__}.{kind.__qualname__}", {}).get(path)
     return fits is not None and fits(rules)
-
-
-def is_solvable(rules: Rules) -> bool:
-    """Return whether an exact solver that is made for these rules serves them."""
-    return serves("prover", rules) or serves("connect4", rules)
-
-
-def require_solvable(rules: Rules, feature: str, instead: str) -> None:
-    if not is_solvable(rules):
-        require_plain(rules, feature, instead)
-        size = f"{rules.rows}x{rules.cols}"
-        raise refusal(f"{feature} is for at most {MOST_SOLVABLE_CELLS} cells, not {size}", instead)

@@ -7,13 +7,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ttt._formats.moves import as_move
 from ttt._runtime.checks import short_repr
 from ttt.backends.chosen import bulk, mnk
 from ttt.backends.common import INDEX_SHIFT, O_TO_MOVE, REACHABLE, REFUSED, WON, Tables
 from ttt.backends.fast_paths import serves
 from ttt.batch.arrays import SLICE, Array, as_buffer, integers, map_items, run
 from ttt.board import Board, cells_of, new_board, positions, x_first_state
+from ttt.moves import as_move
 from ttt.player import Player
 from ttt.rules import STANDARD, Rules, as_rules, has_extra
 from ttt.solver import result_for

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ttt._formats.moves import MoveLabels
+from ttt._formats.labels import MoveLabels
 from ttt._render.text import counted, diagram
 from ttt._runtime.checks import escaped
 from ttt.board import Board

@@ -8,7 +8,7 @@ import sys
 from types import ModuleType
 from typing import Any, NoReturn
 
-from ttt._formats.moves import MoveLabels
+from ttt._formats.labels import MoveLabels
 from ttt._formats.rules_options import RulesOptions
 from ttt._runtime.checks import escaped, short_repr
 from ttt._runtime.process import Terminated

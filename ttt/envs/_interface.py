@@ -8,11 +8,11 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from ttt import batch, variants
-from ttt._formats.moves import as_move
 from ttt._render.rgb import pixels
 from ttt._runtime.checks import integer, short_repr
 from ttt.batch.stepping import playable_rules
 from ttt.board import Board, as_board, cached_on_3x3
+from ttt.moves import as_move
 from ttt.player import Player
 from ttt.rules import Rules
 

@@ -11,7 +11,7 @@ from functools import lru_cache
 from math import hypot
 from typing import NamedTuple
 
-from ttt._formats.moves import MoveLabels, has_numbered_cells
+from ttt._formats.labels import MoveLabels, has_numbered_cells
 from ttt.board import Board
 from ttt.player import Player
 from ttt.rules import Rules, cell_for_move

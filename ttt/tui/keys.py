@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from string import ascii_lowercase, digits
 from typing import NamedTuple
 
-from ttt._formats.moves import MoveLabels, has_numbered_cells
+from ttt._formats.labels import MoveLabels, has_numbered_cells
 from ttt._runtime.checks import short_repr
 from ttt.rules import Rules
 

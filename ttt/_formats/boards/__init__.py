@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from ttt._formats.boards.grids import Grid, Size, chosen_grids
-from ttt._formats.boards.marks import Marks, NumberingError, normalised
+from ttt._formats.boards.marks import Marks, normalised
 from ttt._formats.boards.sources import check_length, grids_of
 from ttt._formats.notation import rules_from, split_words
 from ttt._runtime.checks import flag, integer
@@ -122,8 +122,7 @@ def _only_legal_reading(
                 refusals.append(ValueError(f"{error} (if {assumption})") if assumption else error)
 
     if not legal:
-        kind = NumberingError if isinstance(refusals[0], NumberingError) else InvalidBoardError
-        raise kind(str(refusals[0]))
+        raise InvalidBoardError(str(refusals[0]))
     if len(legal) > 1:
         assumptions = list(dict.fromkeys(legal.values()))
         cause = (

@@ -55,10 +55,6 @@ def _sign_of_text(token: str) -> Sign:
 _sign_of_short_text = lru_cache(256)(_sign_of_text)
 
 
-class NumberingError(InvalidBoardError):
-    """Cells or moves are numbers, and only the caller can say what they mean."""
-
-
 class Marks:
     """The usual signs, and the caller's own for empty, X and O, which come first."""
 
@@ -153,7 +149,7 @@ def _number_readings(cells: list[int], numbers: dict[int, int]) -> list[Reading]
     if not any(cells):
         zeros, ones = map(list(numbers.values()).count, (0, 1))
         if zeros and values <= {0, 1} and len(numbers) < len(cells) and abs(zeros - ones) <= 1:
-            raise NumberingError(
+            raise InvalidBoardError(
                 "the numbering is ambiguous: beside another sign for an empty cell, 0 may be a "
                 "player; give marks (empty, X, O)"
             )
@@ -161,7 +157,7 @@ def _number_readings(cells: list[int], numbers: dict[int, int]) -> list[Reading]
             return [([numbers.get(cell, NONE) for cell in range(len(cells))], "")]
         if label_cells and len(numbers) == len(cells):
             return [(cells, "")]
-        raise NumberingError(
+        raise InvalidBoardError(
             f"the numbering is ambiguous: 0, 1, 2 mean empty, X, O, and for "
             f"{min(values - {NONE, X, O})} you must give marks (empty, X, O)"
         )

@@ -6,7 +6,7 @@ from os import fspath
 from pathlib import Path
 from typing import NamedTuple
 
-from ttt._formats.moves import MoveLabels
+from ttt._formats.labels import MoveLabels
 from ttt._formats.records import pgn, psq, saved, sgf
 from ttt._formats.records.replay import Record, upside_down
 from ttt._formats.rules_options import RulesOptions

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
-from ttt._formats.moves import DEFAULT_LABELS, MoveLabels
+from ttt._formats.labels import DEFAULT_LABELS, MoveLabels
 from ttt._formats.rules_options import RulesOptions
 from ttt._runtime.checks import short_repr
 from ttt.board import Board

@@ -6,7 +6,7 @@ from typing import Any
 
 from sgfmill import sgf_grammar
 
-from ttt._formats.moves import MoveLabels
+from ttt._formats.labels import MoveLabels
 from ttt._formats.records.replay import (
     DRAW,
     PLAYED_RULES,

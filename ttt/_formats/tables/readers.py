@@ -14,8 +14,8 @@ from typing import Any, NamedTuple, TypeAlias
 from ttt._formats.boards import EITHER, read_board, written_grid
 from ttt._formats.boards.grids import Grid, Size, has_size
 from ttt._formats.boards.marks import Marks, Sign, sign_of
+from ttt._formats.labels import MoveLabels
 from ttt._formats.move_lists import Word, one_move, pair_brackets_in, play_moves, split_moves
-from ttt._formats.moves import MoveLabels
 from ttt._formats.rules_options import RulesOptions
 from ttt._runtime.checks import short_repr
 from ttt.board import Board

@@ -6,8 +6,8 @@ are declared at the end.
 
 from typing import TYPE_CHECKING, TypeVar
 
-from ttt._formats.moves import Move
 from ttt.geometry import Cells
+from ttt.moves import Move
 from ttt.player import Player
 from ttt.rules import STANDARD, Rules
 from ttt.states import CELLS, unpacked

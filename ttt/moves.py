@@ -1,7 +1,6 @@
 """Turns moves into text and back. A move is a cell, or under gravity a column."""
 
-import re
-from typing import Any, NamedTuple, SupportsIndex, TypeAlias, TypeGuard
+from typing import Any, SupportsIndex, TypeAlias, TypeGuard
 
 from ttt._runtime.checks import integer, short_repr
 from ttt.errors import IllegalMoveError, UnreadableMoveError
@@ -14,11 +13,11 @@ Move: TypeAlias = SupportsIndex | tuple[int, ...] | str
 def cell_name(cell: int, rules: Rules) -> str:
     """Return a name such as ``b1``: the column, then the row."""
     row, col = divmod(cell, rules.cols)
-    return f"{_letter(col)}{row + 1}"
+    return f"{column_letter(col)}{row + 1}"
 
 
 def move_name(move: int, rules: Rules) -> str:
-    return _letter(move) if rules.gravity else cell_name(move, rules)
+    return column_letter(move) if rules.gravity else cell_name(move, rules)
 
 
 def is_pair(move: object) -> TypeGuard[Any]:
@@ -62,12 +61,12 @@ def _in_layer(move: Any, rules: Rules) -> int:
 
 
 def _as_column(move: object, rules: Rules) -> int:
-    choices = f"the columns are 0 to {rules.cols - 1}, or a to {_letter(rules.cols - 1)}"
+    choices = f"the columns are 0 to {rules.cols - 1}, or a to {column_letter(rules.cols - 1)}"
     if is_pair(move):
         raise IllegalMoveError(f"under gravity a move is a column, not a pair: {choices}")
     if not isinstance(move, str):
         column = integer(move, "a column")
-    elif _is_number(text := move.strip().lower()):
+    elif is_number(text := move.strip().lower()):
         column = int(text)
     elif len(text) == 1 and "a" <= text <= "z":
         column = ord(text) - ord("a")
@@ -79,7 +78,7 @@ def _as_column(move: object, rules: Rules) -> int:
     return column
 
 
-def _letter(column: int) -> str:
+def column_letter(column: int) -> str:
     return chr(ord("a") + column)
 
 
@@ -87,16 +86,16 @@ def _read(move: str, rules: Rules) -> int:
     text = move.strip().lower()
     if text[:1] + text[-1:] in ("()", "[]"):
         parts = [part.strip() for part in text[1:-1].split(",")]
-        if len(parts) in (2, 3 if rules.layers > 1 else 2) and all(map(_is_number, parts)):
+        if len(parts) in (2, 3 if rules.layers > 1 else 2) and all(map(is_number, parts)):
             return as_cell(list(map(int, parts)), rules)
-    elif _is_number(text):
+    elif is_number(text):
         return as_cell(int(text), rules)
-    elif "a" <= text[:1] <= "z" and text[1:].isdigit() and _is_number(text[1:]):
+    elif "a" <= text[:1] <= "z" and text[1:].isdigit() and is_number(text[1:]):
         return _at(int(text[1:]) - 1, ord(text[0]) - ord("a"), rules, text)
     raise UnreadableMoveError(f"{short_repr(move)} is not a move: {_choices(rules)}")
 
 
-def _is_number(text: str) -> bool:
+def is_number(text: str) -> bool:
     return text.isascii() and len(text) < 10 and text.removeprefix("-").isdigit()
 
 
@@ -109,68 +108,3 @@ def _at(row: int, col: int, rules: Rules, name: str) -> int:
 def _choices(rules: Rules) -> str:
     last = rules.rows * rules.cols - 1
     return f"the cells are 0 to {last}, or a1 to {cell_name(last, rules)}"
-
-
-class MoveLabels(NamedTuple):
-    """What people read and type for a move. Every command, message and view goes through this.
-
-    On 3×3 a cell is its number, from `count_from`. Elsewhere a move is its name: ``h8``, or a
-    column's letter under gravity. The rows of a name count from the top or from the bottom.
-    """
-
-    count_from: int = 0
-    rows_from: str = "top"
-
-    def label(self, move: int, rules: Rules) -> str:
-        return str(move + self.count_from) if has_numbered_cells(rules) else self.name(move, rules)
-
-    def name(self, move: int, rules: Rules) -> str:
-        """Return the move's name, even on 3×3."""
-        if rules.gravity:
-            return _letter(move)
-        row, col = divmod(move, rules.cols)
-        return _letter(col) + self.row_labels(rules)[row]
-
-    def column_labels(self, rules: Rules) -> list[str]:
-        return list(map(_letter, range(rules.cols)))
-
-    def row_labels(self, rules: Rules) -> list[str]:
-        """Return the number of each row, from the top one down."""
-        numbers = [str(row + 1) for row in range(rules.rows)]
-        return numbers if self.rows_from == "top" else numbers[::-1]
-
-    def read(self, text: str, rules: Rules) -> int:
-        """Return the move, legal or not, for a name or a number. Raises `IllegalMoveError`."""
-        word = text.strip().lower()
-        try:
-            if _is_number(word):
-                return as_move(int(word) - self.count_from, rules)
-            if not word[:1].isalpha():  # a row and a column, in brackets
-                return as_move(re.sub("[0-9]{1,9}", self._from_zero, word), rules)
-            move = as_move(word, rules)
-        except UnreadableMoveError:
-            fault = f"{short_repr(text)} is not a move"
-            raise UnreadableMoveError(f"{fault}: {self.choices(rules)}") from None
-        except IllegalMoveError:
-            fault = f"{short_repr(text)} is off the board"
-            raise IllegalMoveError(f"{fault}: {self.choices(rules)}") from None
-        if rules.gravity or self.rows_from == "top":
-            return move
-        row, col = divmod(move, rules.cols)
-        return (rules.rows - 1 - row) * rules.cols + col
-
-    def _from_zero(self, number: re.Match[str]) -> str:
-        return str(int(number[0]) - self.count_from)
-
-    def choices(self, rules: Rules) -> str:
-        if has_numbered_cells(rules):
-            return f"the cells are {self.count_from} to {self.count_from + 8}"
-        noun, first = ("columns", "a") if rules.gravity else ("cells", "a1")
-        return f"the {noun} are {first} to {move_name(rules.move_count - 1, rules)}"
-
-
-DEFAULT_LABELS = MoveLabels()
-
-
-def has_numbered_cells(rules: Rules) -> bool:
-    return rules.cell_count == 9 and not rules.gravity
