@@ -40,31 +40,44 @@ static inline int random_move(const Position *position, uint64_t random) {
     return position->next << 4 | nth_place(free, below(random, count_places(free)));
 }
 
+/* Each move waits for the one before it, so several games take turns to keep the processor busy. */
+enum { LANES = 4 };
+
+typedef struct {
+    Position position;
+    uint64_t key;
+    size_t game, plies;
+} Lane;
+
 void ttt_ultimate_play_games(const ttt_ultimate_board *start, uint64_t key, uint64_t first,
                              size_t count, uint64_t *tally, int16_t *moves, int8_t *results) {
     Position root =
         ttt_ultimate_position(start->cells, start->mover, start->extra, start->most_boards);
-    size_t width = 0;
+    Lane lanes[LANES];
+    size_t width = 0, begun = 0, busy = 0;
 
     for (int cell = 0; cell < GRID_CELLS; cell++)
         width += !start->cells[cell];
-    for (size_t game = 0; game < count; game++) {
-        uint64_t game_key = ttt_random_at(key, first + game);
-        Position position = root;
-        Result result = IN_PLAY;
-        size_t plies = 0;
-
-        while (result == IN_PLAY) {
-            int move = random_move(&position, ttt_random_at(game_key, ++plies));
+    for (size_t i = 0; moves && i < count * width; i++)
+        moves[i] = -1;
+    for (; begun < count && busy < LANES; begun++)
+        lanes[busy++] = (Lane){root, ttt_random_at(key, first + begun), begun, 0};
+    while (busy) {
+        for (Lane *lane = lanes; lane < lanes + busy; lane++) {
+            int move = random_move(&lane->position, ttt_random_at(lane->key, ++lane->plies));
+            Result result = play_move(&lane->position, move);
 
             if (moves)
-                *moves++ = (int16_t)cell_of_move(move);
-            result = play_move(&position, move);
+                moves[lane->game * width + lane->plies - 1] = (int16_t)cell_of_move(move);
+            if (result == IN_PLAY)
+                continue;
+            tally[result]++;
+            if (results)
+                results[lane->game] = (int8_t)result;
+            if (begun < count)
+                *lane = (Lane){root, ttt_random_at(key, first + begun), begun, 0}, begun++;
+            else
+                *lane = lanes[--busy];
         }
-        tally[result]++;
-        if (results)
-            results[game] = (int8_t)result;
-        while (moves && plies++ < width)
-            *moves++ = -1;
     }
 }
