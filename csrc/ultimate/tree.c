@@ -111,7 +111,7 @@ static float squash(float logit) { return logit / sqrtf(3.0f + logit * logit); }
 static float unsquash(float value) { return value * sqrtf(3.0f / (1.0f - value * value)); }
 
 static void expand(ttt_ultimate_engine *engine, Node *node, const Position *position) {
-    uint8_t moves[GRID_CELLS];
+    uint8_t moves[GRID_CELLS] = {0}; /* GCC cannot tell that there is always a move */
     int32_t estimates[GRID_CELLS];
     int count = list_moves(position, moves);
 
