@@ -21,7 +21,6 @@ MOST_CELLS = LONGEST_SIDE**2
 MOST_EXTRA = 2**16 - 1
 
 _FIELDS = ("rows", "cols", "k", "gravity", "exactly")
-_METHODS_OF_PLAY = {"lines", "legal_moves", "winner", "next_extra"}
 
 
 class _Interned(type):
@@ -54,7 +53,7 @@ class Rules(metaclass=_Interned):
     """
 
     __slots__ = {
-        "_arguments": None,
+        "_argument_names": None,
         "_call": None,
         "cell_count": "The number of cells.",
         "cols": "The number of columns.",
@@ -65,7 +64,7 @@ class Rules(metaclass=_Interned):
         "rows": "The number of rows.",
     }
 
-    _arguments: dict[str, Any]  # by name, with the defaults
+    _argument_names: tuple[str, ...]
     _call: tuple[tuple[Any, ...], dict[str, Any]]  # as they were given
 
     layers: int = 1
@@ -136,16 +135,16 @@ class Rules(metaclass=_Interned):
         return ""
 
     def __init_subclass__(cls) -> None:
-        # Symmetries that were written for a base class need not hold for a changed game.
+        # Symmetries that were written for a base class need not hold once anything is changed.
         for base in cls.__mro__:
             if "symmetries" in vars(base):
                 break
-            if not _METHODS_OF_PLAY.isdisjoint(vars(base)):
+            if any(not name.startswith("__") and name != "mirror_extra" for name in vars(base)):
                 cls.symmetries = Rules.symmetries  # type: ignore[method-assign]
                 break
 
     def __setattr__(self, name: str, value: object) -> None:
-        if hasattr(self, "_call") and (name in Rules.__slots__ or name in self._arguments):
+        if hasattr(self, "_call") and (name in Rules.__slots__ or name in self._argument_names):
             raise AttributeError(f"{type(self).__name__} is immutable")
         object.__setattr__(self, name, value)
 
@@ -183,10 +182,13 @@ def has_extra(rules: Rules) -> bool:
 def _intern(rules: Rules, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Rules:
     """Initialise new rules, and return the first object that was made with such arguments."""
     kind = type(rules)
+    _check_class(kind)
     if overrides(rules, "__init__"):
+        given_args, given_kwargs = args, kwargs
+        args, kwargs = tuple(map(_kept, args)), {name: _kept(kwargs[name]) for name in kwargs}
         Rules.__init__(rules)  # in case the subclass does not call it
         kind.__init__(rules, *args, **kwargs)
-        bound = kind.__signature__.bind(*args, **kwargs)
+        bound = kind.__signature__.bind(*given_args, **given_kwargs)
         bound.apply_defaults()
         arguments = bound.arguments
     else:
@@ -197,8 +199,19 @@ def _intern(rules: Rules, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Rule
     key = kind, _hashable(list(arguments.values()))
     if key not in _interned:
         _check_size(rules)
-        rules._arguments, rules._call = arguments, (args, kwargs)
+        rules._argument_names, rules._call = tuple(arguments), (args, kwargs)
     return _interned.setdefault(key, rules)
+
+
+def _kept(argument: object) -> object:
+    """Copy an argument such as a list, or a later change to it would change the game."""
+    try:
+        hash(argument)
+    except TypeError:
+        from copy import deepcopy  # slow to load
+
+        return deepcopy(argument)
+    return argument
 
 
 def _hashable(value: Any) -> object:
@@ -214,6 +227,19 @@ def _hashable(value: Any) -> object:
     if hasattr(value, "tolist"):
         return _hashable(value.tolist())
     return (type(value), _hashable(vars(value))) if type(value).__hash__ is None else value
+
+
+def _check_class(kind: type[Rules]) -> None:
+    for name in _FIELDS:
+        if getattr(kind, name) is not getattr(Rules, name):
+            raise InvalidRulesError(
+                f"{kind.__name__} must pass {name} to super().__init__, not set it in the class"
+            )
+    if kind.__eq__ is not Rules.__eq__:
+        raise InvalidRulesError(
+            f"{kind.__name__} must not define __eq__, as a dataclass does: write an __init__, "
+            "and rules with equal arguments are equal"
+        )
 
 
 def _check_size(rules: Rules) -> None:
