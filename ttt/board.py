@@ -249,7 +249,9 @@ class Board(BaseBoard):
         marks = cells_of(self)
         return packed([marks[old] for old in cells]), mirrored_extra(self, cells)
 
-    # `BaseBoard` has the fields, `play`, indexing, hash and equality. It calls these methods.
+    # `BaseBoard` has the fields, `play`, indexing, hash and equality, and calls the methods below.
+    # `play` calls `_legal_move` and then `_after`. That has `BaseBoard._with_marks` make the new
+    # board, which calls `_judge` for its last two fields.
 
     def _legal_move(self, move: Move) -> int:
         return legal_move(self, move)
@@ -264,7 +266,7 @@ class Board(BaseBoard):
         """Make a legal move. This defines play, and C does the same for the games that it knows."""
         rules, cell = self.rules, cell_for_move(self.rules, self.state, move)
         state = self.state | self.turn << 2 * cell
-        if rules is STANDARD:
+        if rules is STANDARD:  # the core judges these boards, and each is made only once
             return new_board(state, rules, self.first)
         index = line_index(rules)
         if self.winning_line:  # some games go on after a line
@@ -274,7 +276,10 @@ class Board(BaseBoard):
         return self._with_marks(state, extra_after(self, move), line, self._moves_left(move, cell))
 
     def _moves_left(self, move: int, cell: int) -> Cells | None:
-        """Return the usual legal moves after a move, or ``None`` if the game has its own."""
+        """Return the usual legal moves after a move, or ``None`` if the game has its own.
+
+        Taking one move out of the old tuple is quicker than looking at every cell again.
+        """
         if type(self.rules).legal_moves is not Rules.legal_moves:
             return None
         moves = self.legal_moves
@@ -427,6 +432,8 @@ def cached_on_3x3(work_out: Callable[[Board], _Answer]) -> Callable[[Board], _An
 def as_board(value: object) -> Board:
     if not isinstance(value, Board):
         hint = "pass its .board" if hasattr(value, "board") else "Board.parse reads one"
+        if isinstance(value, Rules):
+            hint = f"the empty one is Board({value})"
         raise TypeError(f"expected a Board, not {type(value).__name__}; {hint}")
     return value
 

@@ -8,7 +8,7 @@ from ttt.geometry import floating_cell
 from ttt.moves import cell_name
 from ttt.player import Player
 from ttt.referee import line_index
-from ttt.rules import Rules
+from ttt.rules import Rules, has_extra, overrides
 from ttt.states import unpacked
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _MOST_BOARDS_TRIED = 2000
 def require_reachable(state: int, rules: Rules, first: Player) -> None:
     """Raise `InvalidBoardError`, naming the cause, if play cannot lead to the state.
 
-    Of a subclass's game this checks only the turns. `require_order_of_play` does the rest.
+    For a subclass's game, `require_order_of_play` has more to check.
     """
     size = rules.cell_count
     if not 0 <= state < 1 << 2 * size:
@@ -46,7 +46,7 @@ def require_reachable(state: int, rules: Rules, first: Player) -> None:
                 f"say first={second} if {second} began"
             )
         raise InvalidBoardError(f"{counts}, but the players take turns")
-    if type(rules) is Rules:
+    if not overrides(rules, "winner"):
         _require_end_at_first_line(state, rules, last=first if lead else second)
 
 
@@ -79,7 +79,8 @@ def _floating(state: int, rules: Rules) -> int | None:
 def require_order_of_play(start: "Board", target: "Board") -> None:
     """Search for moves from `start` to `target`, and raise `InvalidBoardError` if there are none.
 
-    A search that grows too large has shown nothing, so the board is accepted.
+    A search that grows too large has shown nothing, so the board is accepted if some last move
+    leads to it.
     """
     if cause := start.rules._why_unreachable(target):
         raise InvalidBoardError(cause)
@@ -92,5 +93,19 @@ def require_order_of_play(start: "Board", target: "Board") -> None:
         elif (after := board.play(move)) not in seen:
             seen.add(after)
             waiting.append((after, iter(after.legal_moves)))
-    if not waiting and target not in seen:
+    if target not in seen and not (waiting and _may_have_last_move(target)):
         raise InvalidBoardError(f"no order of legal moves leads to this board under {start.rules}")
+
+
+def _may_have_last_move(board: "Board") -> bool:
+    from ttt.board import new_board
+
+    rules, mover = board.rules, board.turn.other
+    if has_extra(rules):  # its value before the move is unknown
+        return True
+    for cell in (cell for cell, mark in enumerate(board) if mark is mover):
+        state, move = board.state ^ mover << 2 * cell, cell % rules.move_count
+        is_stacked = _floating(state, rules) is None
+        if is_stacked and move in new_board(state, rules, board.first).legal_moves:
+            return True
+    return False

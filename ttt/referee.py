@@ -1,6 +1,7 @@
 """Asks the methods of `Rules`, and checks their answers, since a subclass may be anyone's."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 
 _MOST_LINES, _MOST_SYMMETRIES = 100_000, 10_000
 _MOST_SMALL_CELLS = 15 * 15
+
+# The fields of a board that are filled in from the answers of `winner` and `legal_moves`.
+_RESULTS = ("winner", "legal_moves", "is_over", "is_draw")
 
 
 def line_index(rules: Rules) -> LineIndex:
@@ -78,8 +82,19 @@ def _ask(rules: Rules, method: str, check: Callable[[Rules, Any], Any], *argumen
     except (InvalidRulesError, MemoryError):
         raise
     except Exception as error:
-        cause = f"{type(error).__name__}: {error}"
-        raise InvalidRulesError(f"{type(rules).__name__}.{method} raised {cause}") from error
+        raise InvalidRulesError(f"{type(rules).__name__}.{method} {_fault(error)}") from error
+
+
+def _fault(error: Exception) -> str:
+    from ttt.board import Board
+
+    if isinstance(error, AttributeError) and type(error.obj) is Board and error.name in _RESULTS:
+        return (
+            "cannot play on the board or read its winner, legal_moves, is_over or is_draw, which "
+            "are still being worked out; call self.winner(board) or self.legal_moves(board), or "
+            "those of super()"
+        )
+    return f"raised {type(error).__name__}: {error}"
 
 
 def _checked_winner(rules: Rules, given: object) -> object:
@@ -89,10 +104,10 @@ def _checked_winner(rules: Rules, given: object) -> object:
 
 
 def _checked_extra(rules: Rules, given: object) -> int:
-    (extra,) = _numbers([given], 1, "a number")
-    if not 0 <= extra <= MOST_EXTRA:
-        raise _Nonsense(f"a number from 0 to {MOST_EXTRA:,}, not {short_repr(extra)}")
-    return extra
+    with suppress(TypeError):
+        if 0 <= (extra := integer(given, "extra")) <= MOST_EXTRA:
+            return extra
+    raise _Nonsense(f"an integer from 0 to {MOST_EXTRA:,}, not {short_repr(given)}")
 
 
 def _among(free: Cells, given: object) -> Cells:

@@ -1,9 +1,11 @@
 """Subclasses of `Rules`, as far as boards, notation, saves and pickles."""
 
 import copy
+import dataclasses
 import inspect
 import itertools
 import pickle
+import random
 
 import numpy as np
 import pytest
@@ -48,9 +50,36 @@ def test_what_makes_rules_equal_cannot_be_changed():
             setattr(rules, name, 5)
 
 
-def test_a_class_in_place_of_rules_is_explained():
+@pytest.mark.parametrize("kind", [list, set, dict.fromkeys, np.array])
+@pytest.mark.parametrize("by_name", [False, True])
+def test_a_later_change_to_an_argument_leaves_the_game_alone(kind, by_name):
+    class Fresh(Banned):
+        pass
+
+    cells = kind([8])
+    rules = Fresh(cells=cells) if by_name else Fresh(cells)
+    cells.fill(0) if kind is np.array else cells.clear()
+    assert rules is Fresh(kind([8])) is copy.copy(rules)
+    assert Board(rules).legal_moves == tuple(range(8))
+
+
+@pytest.mark.parametrize("name", ["rows", "cols", "k", "gravity", "exactly"])
+def test_a_size_that_is_set_in_the_class_is_not_ignored(name):
+    with pytest.raises(InvalidRulesError, match=f"^Faulty must pass {name} to super"):
+        type("Faulty", (Rules,), {name: 4})()
+
+
+@pytest.mark.parametrize("frozen", [False, True])
+def test_rules_may_not_have_an_equality_of_their_own(frozen):
+    with pytest.raises(InvalidRulesError, match=r"^Faulty must not define __eq__"):
+        dataclasses.make_dataclass("Faulty", ["hole"], bases=(Rules,), frozen=frozen)(4)
+
+
+def test_a_class_for_rules_or_rules_for_a_board_are_explained():
     with pytest.raises(TypeError, match=r"write Misere\(\)"):
         Board(Misere)
+    with pytest.raises(TypeError, match=r"the empty one is Board\(Cube\(4\)\)"):
+        ttt.solve(named("qubic"))
 
 
 def test_a_move_against_the_rules_is_refused():
@@ -114,6 +143,28 @@ def test_just_the_positions_that_play_reaches_are_accepted(rules):
                 Board.from_state(state, rules)
 
 
+@pytest.mark.once
+@pytest.mark.parametrize("rules", [Cube(), Misere(6, 6, 4), Misere(6, 7, gravity=True)], ids=str)
+def test_play_after_the_end_is_refused_however_many_marks_there_are(rules):
+    rng, board = random.Random(3), Board(rules)
+    while not board.is_over:
+        after = [board.play(move) for move in board.legal_moves]
+        going_on = [other for other in after if not other.is_over]
+        board = rng.choice(going_on if board.state.bit_count() < 24 else after)
+    assert Board.from_state(board.state, rules) == board
+    free = max(cell for cell, mark in enumerate(board) if not mark)
+    with pytest.raises(InvalidBoardError):
+        Board.from_state(board.state | board.turn << 2 * free, rules)
+
+
+def test_a_subclass_of_ultimate_may_reach_more_boards():
+    class Anywhere(Ultimate):
+        legal_moves = Rules.legal_moves
+
+    board = Board.from_moves([0, 9, 1, 10, 2, 11], Anywhere())
+    assert Board.parse(board.notation, rules=Anywhere()) == board
+
+
 OWN = [Banned(), Banned((1, 2), 4), OtherColumn(4, 4, 3, exactly=True)]
 BUILT_IN = [*map(named, names()), Cube(3), Misere(4, 5, 3, gravity=True), Rules(9, 9, gravity=True)]
 
@@ -170,7 +221,11 @@ def test_a_subclass_has_only_the_symmetries_that_it_claims():
         def symmetries(self):
             return Rules().symmetries()[:2]
 
-    counts = {Banned: 1, CornerlessMisere: 1, Forgetful: 1, Renamed: 8, Misere: 8}
+    class Blind(Ultimate):
+        def small_boards(self, board):
+            return [0, *super().small_boards(board)[1:]]
+
+    counts = {Banned: 1, CornerlessMisere: 1, Forgetful: 1, Blind: 1, Renamed: 8, Misere: 8}
     assert {kind: len(Board(kind()).symmetries()) for kind in counts} == counts
 
 
@@ -258,7 +313,8 @@ IDENTITY = tuple(range(9))
         ("winner", 1, "a Player or None, not 1"),
         ("winner", False, "not False"),
         ("winner", "X", "not 'X'"),
-        ("next_extra", None, "not NoneType"),
+        ("next_extra", None, "not None$"),
+        ("next_extra", 2**16, "not 65536"),
         ("next_extra", -1, "from 0 to 65,535"),
         ("symmetries", [], "the identity first"),
         ("symmetries", [IDENTITY[::-1]], "the identity first"),
@@ -270,6 +326,16 @@ def test_a_faulty_method_is_named(method, answer, cause):
     faulty = type("Faulty", (Rules,), {method: answer if answer is fail else lambda *_: answer})
     with pytest.raises(InvalidRulesError, match=rf"^Faulty\.{method} .*{cause}"):
         Board(faulty()).play(0).symmetries()
+
+
+@pytest.mark.parametrize("method", ["winner", "legal_moves"])
+@pytest.mark.parametrize("name", ["winner", "legal_moves", "is_over", "play"])
+def test_a_method_that_asks_the_board_for_its_own_answer_is_told_so(method, name):
+    def ask(_, board):
+        return board.play(0) if name == "play" else getattr(board, name)
+
+    with pytest.raises(InvalidRulesError, match=rf"^Faulty\.{method} .*still being worked out"):
+        Board(type("Faulty", (Rules,), {method: ask})())
 
 
 @pytest.mark.parametrize("name", ["layers", "block_size"])

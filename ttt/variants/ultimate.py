@@ -79,6 +79,8 @@ class Ultimate(Rules):
         return extra and centres.index(cells.index(centres[extra - 1])) + 1
 
     def _why_unreachable(self, board: Board) -> str:
+        if type(self) is not Ultimate:  # a subclass may allow more
+            return ""
         if not board.state and not board.extra:
             return ""
         for small in range(9):
