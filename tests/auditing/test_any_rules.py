@@ -127,3 +127,23 @@ def test_a_review_and_its_lines(seed):
             for each in line:
                 end = end.play(each)
             assert end.winner is (board.turn.other if after == -1 else board.turn)
+
+
+class Corridor(Rules):
+    """Each move is forced, and whoever fills the last of 676 cells wins."""
+
+    def __init__(self):
+        super().__init__(26, 26, 26)
+
+    def legal_moves(self, board):
+        return [board.state.bit_count()]
+
+    def winner(self, board):
+        return board[675] or None
+
+
+@pytest.mark.once
+def test_the_longest_game_is_audited():
+    grade = audit("random", rules=Corridor())
+    assert (grade.as_x.shortest_loss, grade.as_o.beatable) == (tuple(range(676)), False)
+    assert grade.as_x.losing_lines == (tuple(range(1, 676, 2)),)

@@ -1,6 +1,6 @@
 """What an agent's choices come to, over whole games."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, chain, islice
 from math import lcm
@@ -46,8 +46,10 @@ class Strategy:
         self._prospects: dict[Board, Prospect] = {}
         self._branches: dict[frozenset[Board], list[Branch]] = {}
         self.reached: list[Board] = []  # where the agent may have to move
+        for ply, boards in reversed(list(enumerate(self._explore()))):
+            self._judge(boards, ply)
 
-        wins, losses, self.exploitability, lengths = self._prospect(start, 0)
+        wins, losses, self.exploitability, lengths = self._prospects[start]
         self.win, self.loss = (Fraction(n, certainty[0]) for n in (wins, losses))
         first_boards = frozenset([start] if side is Player.O else self._successors.get(start, ()))
         lines = (
@@ -57,37 +59,51 @@ class Strategy:
         )
         self.losing_lines = tuple(islice(chain.from_iterable(lines), MOST_LOSING_LINES))
 
-    def _prospect(self, board: Board, ply: int) -> Prospect:
-        if board.is_over:
-            prospect = self._endings[ply][board.winner]
-        elif board.turn is self._side:
-            prospect = self._before_own_move(board, ply)
-        else:
-            prospect = self._before_opponents_move(board, ply)
-        self._prospects[board] = prospect
-        return prospect
+    def _explore(self) -> list[Collection[Board]]:
+        """Return the boards that can arise, ply by ply, and note the successors of each."""
+        plies: list[Collection[Board]] = []
+        boards = {self._start: None}
+        while boards:
+            plies.append(boards)
+            following: list[Board] = []
+            for board in boards:
+                if board.is_over:
+                    continue
+                moves: Iterable[int] = board.legal_moves
+                if board.turn is self._side:
+                    moves = self._choices(board)
+                    self.reached.append(board)
+                self._successors[board] = successors = [*map(board.play, moves)]
+                following += successors
+            boards = dict.fromkeys(following)
+        return plies
+
+    def _judge(self, boards: Iterable[Board], ply: int) -> None:
+        """Work out the prospects of one ply's boards from those of the next."""
+        for board in boards:
+            if board.is_over:
+                self._prospects[board] = self._endings[ply][board.winner]
+            elif board.turn is self._side:
+                self._prospects[board] = self._before_own_move(board, ply)
+            else:
+                self._prospects[board] = self._before_opponents_move(board, ply)
 
     def _before_own_move(self, board: Board, ply: int) -> Prospect:
-        self.reached.append(board)
-        weights, scale, known = self._choices(board), self._branching[ply], self._prospects.get
-        if len(weights) == 1:
-            (move,) = weights
-            self._successors[board] = [after := board.play(move)]
-            won, lost, gain, lengths = known(after) or self._prospect(after, ply + 1)
+        successors, scale = self._successors[board], self._branching[ply]
+        if len(successors) == 1:
+            won, lost, gain, lengths = self._prospects[successors[0]]
             return scale * won, scale * lost, gain, lengths
-        self._successors[board] = successors = list(map(board.play, weights))
-        if not weights:
+        if not successors:
             return self._endings[ply][self._side.other]
-        return _mean([known(b) or self._prospect(b, ply + 1) for b in successors], weights, scale)
+        return _mean([self._prospects[after] for after in successors], self._choices(board), scale)
 
     def _before_opponents_move(self, board: Board, ply: int) -> Prospect:
         wins: Chance = 0
         losses: Chance = 0
         most_gain: Chance = -1
-        all_lengths, known = 0, self._prospects.get
-        self._successors[board] = successors = list(map(board.play, board.legal_moves))
+        all_lengths, successors = 0, self._successors[board]
         for after in successors:
-            won, lost, gain, lengths = known(after) or self._prospect(after, ply + 1)
+            won, lost, gain, lengths = self._prospects[after]
             wins += won
             losses += lost
             all_lengths |= lengths
