@@ -230,7 +230,8 @@ class HostedBot(WrappedAgent):
             if self._is_closed:
                 raise ChildProcessError(f"{self.name} has been closed")
             process = self._process = _Process(min(self._bot.seconds_allowed / 4, _LONGEST_TICK))
-        process.send((self._bot, self._start))
+        process.send(self._bot)
+        process.send(self._start)
         try:
             has_policy = process.receive(max(self._bot.seconds_allowed, _LEAST_SECONDS_TO_LOAD))
         except _Strike as strike:

@@ -3,17 +3,16 @@
 import math
 import os
 import random
-import re
 import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from functools import reduce
 from importlib import import_module
-from types import ModuleType
 from typing import Any, NamedTuple
 
 from ttt import agents
+from ttt._hosting.files import SourceFile
 from ttt._runtime.checks import short_repr
 from ttt.agents.adapters import AdaptedAgent, requires_two
 from ttt.agents.connectx import KAGGLE_MOVE_TIME, Submission, require_connectx
@@ -43,6 +42,7 @@ class Bot(NamedTuple):
     seed: str | None
     move_time: float | None  # as the user gave it
     think: float  # what a Gomocup program is told to take, if the move time allows
+    rules_file: SourceFile | None  # that of a game of the user's own, which may hold the bot too
 
     @property
     def seconds_allowed(self) -> float:
@@ -86,7 +86,7 @@ def loaded(bot: Bot) -> Iterator[Agent]:
         if not (path or (bot.style in ("connectx", "cs50") and source.endswith(".py"))):
             advice = f"name the callable too, as in {short_repr(source + ':play')}"
             if source.endswith(".py"):
-                advice += ", or for a Kaggle submission give --style connectx"
+                advice += ", or give --style cs50 or --style connectx"
             raise ValueError(advice)
         _import_from(os.path.dirname(os.path.abspath(source)))
         afterwards.callback(setattr, sys, "argv", sys.argv)
@@ -110,7 +110,7 @@ def seed_globals(seed: str | None) -> None:
 def _callable_in(source: str, path: str, bot: Bot) -> Any:
     if not path and bot.style == "connectx":
         return Submission(source)
-    found = reduce(getattr, (path or "minimax").split("."), _module(source))
+    found = reduce(getattr, (path or "minimax").split("."), _module(source, bot.rules_file))
     return found() if isinstance(found, type) else found  # an instance is the agent
 
 
@@ -157,12 +157,10 @@ def _import_from(folder: str) -> None:
     sys.path[:0] = folder, os.getcwd()
 
 
-def _module(source: str) -> Any:
+def _module(source: str, rules_file: SourceFile | None) -> Any:
     if not source.endswith(".py"):
         return import_module(source)
-    # Named by its whole path, since a file and a library may share a stem.
-    module = ModuleType(re.sub(r"\W", "_", source))
-    module.__file__, sys.modules[module.__name__] = os.path.abspath(source), module
-    with open(source, "rb") as file:
-        exec(compile(file.read(), module.__file__, "exec"), vars(module))
-    return module
+    file = SourceFile.at(source)
+    if rules_file and file.path == rules_file.path:  # a second run would define a second game
+        return sys.modules[rules_file.name]
+    return file.run()

@@ -1,8 +1,8 @@
 """The process of a hosted bot. It reads and writes pickles.
 
-It is sent the bot and the first board. It replies why the bot cannot be loaded, or else whether it
-has a policy. Then it replies once for each position in each `Request`. Every reply comes with the
-seconds of processor time that it took.
+It is sent the bot, and then the first board. It replies why the bot cannot be loaded, or else
+whether it has a policy. Then it replies once for each position in each `Request`. Every reply comes
+with the seconds of processor time that it took.
 """
 
 import io
@@ -79,7 +79,10 @@ class _Channel:
 def serve() -> None:
     channel = _Channel()
     _limit_memory()
-    bot, start = channel.receive()
+    bot = channel.receive()
+    if bot.rules_file:  # the board's pickle names a class in it
+        bot.rules_file.run()
+    start = channel.receive()
     with ExitStack() as afterwards:
         try:
             agent = afterwards.enter_context(loaded(bot))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from glob import glob
 
+from ttt._hosting.files import file_of
 from ttt._hosting.hosted import BotLoader
 from ttt._hosting.loader import USUAL_MOVE_TIME, Bot, is_bot, source_and_path
 from ttt._runtime.checks import short_repr
@@ -75,7 +76,16 @@ def bot_loader(
     seed = None if arguments.seed is None else hex(arguments.seed)
     try:
         marks = checked_marks(arguments.marks or MARKS, style)
-        options = Bot("", style, marks, arguments.count_from, seed, arguments.move_time, think)
+        options = Bot(
+            name="",
+            style=style,
+            marks=marks,
+            count_from=arguments.count_from,
+            seed=seed,
+            move_time=arguments.move_time,
+            think=think,
+            rules_file=file_of(start.rules),
+        )
         for name in filter(is_bot, names):
             options._replace(name=name).require_can_play(start.rules)
     except ValueError as error:
