@@ -178,13 +178,13 @@ def test_all_moves_gives_each_moves_value(ttt):
 
 
 def test_kept_columns_are_copied_and_stay_text(ttt, tmp_path):
-    notes = ["=1+1", "-1.5", " @x", 'a,"b";c', "\x1b[2J", "100%d"]
+    notes = ["=1+1", "-1.5", " @x", 'a,"b";c', "\x1b[2J", "100%d", "＝1"]
     with open(path := tmp_path / "boards", "w", newline="") as file:
         rows = ([note, "XO./.../...", "O"] for note in notes)
         csv.writer(file).writerows([["note", "board", "winner"], *rows])
     words = "analyze", "--file", path, "--keep", "note,winner"
     rows = list(csv.DictReader(io.StringIO(ttt(*words, "--csv").out)))
-    safe = ["'=1+1", "-1.5", "'@x", 'a,"b";c', "\\x1b[2J", "100%d"]
+    safe = ["'=1+1", "-1.5", "'@x", 'a,"b";c', "\\x1b[2J", "100%d", "'＝1"]
     assert [row["note"].replace("' ", "'") for row in rows] == safe
     assert (rows[0]["winner"], rows[0]["file_winner"]) == ("X", "O")
     assert json.loads(ttt(*words, "--json").out.splitlines()[0])["note"] == "=1+1"

@@ -245,6 +245,11 @@ FIVE = ";B[ah];W[aa];B[bh];W[ca];B[ch];W[ea];B[dh];W[ga];B[eh]"  # X wins
         ("(;GM[4]SZ[15]RU[Pente];B[hh])", "Pente"),
         ("(;GM[1]SZ[15]RU[Japanese];B[hh])", "Go"),
         ("(;GM[2]SZ[15];B[hh])", "Othello"),
+        ("(;GM[11]SZ[15]RU[swap];B[hh])", "Hex"),
+        ("(;GM[21]SZ[15];B[hh])", "GM.21"),
+        ("(;GM[4]SZ[15]RU[Gomoku Ninuki];B[hh])", "Ninuki"),
+        ("(;GM[4]SZ[15]RU[five, 3-3 forbidden];B[hh])", "forbidden"),
+        ("(;GM[4]SZ[15]RU[五子棋 禁手];B[hh])", "禁手"),
         ("(;SZ[15]KM[6.5];B[hh])", "Go"),
         (f"{PSQ}8,8,0\na\nb\n-1\n1,Renju\n", "renju"),
         (f"{PSQ}8,8,0\na\nb\n-1\n0,Caro2\n", "caro"),
@@ -257,6 +262,29 @@ def test_other_rules_are_refused_unless_the_caller_gives_the_rules(saved, text, 
         list(read_games(saved(text)))
     [game] = read_games(saved(text), rules=GOMOKU)
     assert (game.start.rules, len(game.moves) in (1, 9)) == (GOMOKU, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "exactly"),
+    [
+        ("Free-style Gomoku (Swap2)", False),
+        ("five or more in a row", False),
+        ("五子棋 无禁手", False),
+        ("Exactly five, long pro opening", True),
+        ("GOMOKU_STANDARD rules", True),
+    ],
+)
+def test_the_words_for_rules_that_ttt_plays(saved, words, exactly):
+    [game] = read_games(saved(f"(;GM[4]SZ[15]RU[{words}];B[hh])"))
+    assert game.start.rules is Rules(15, 15, exactly=exactly)
+
+
+@pytest.mark.parametrize(("last", "helps"), [("ea", False), ("fa];W[oa];B[ea", True)])
+def test_exactly_is_advised_only_where_it_helps(saved, last, helps):
+    moves = f";B[aa];W[oo];B[ba];W[om];B[ca];W[ok];B[da];W[oi];B[{last}];W[og]"
+    with pytest.raises(ValueError, match="the game is over") as caught:
+        list(read_games(saved(f"(;GM[4]SZ[15]{moves})")))
+    assert ("--exactly" in str(caught.value)) == helps
 
 
 def test_a_renju_record_that_is_converted_still_names_renju(saved, tmp_path):

@@ -446,12 +446,46 @@ def test_refuses_with_the_cause(read, content, options, cause):
         *((lines({"board": A}, bad), [], [2]) for bad in ({"at": B}, [B], {"board": 1})),
         (json.dumps([{"board": "XX......."}, {"board": A}], indent=2), [], [1]),
         *((f"0,1,4\n{bad}", ["--moves"], [2]) for bad in ("4,4", "0,?,1", "0,1,x", "1,2,9")),
+        *((f"id,moves\n1,0 1 4\n2,{lost}", ["--moves"], [3]) for lost in ("-", "n/a", "#N/A")),
+        *((lines({"moves": [0, 1, 4]}, bad), ["--moves"], [2]) for bad in ({}, {"moves": None})),
+        *((f"board,{name}\n{A},o\n{B},O", [], [3]) for name in ("Turn", "to_move", "nextPlayer")),
     ],
     ids=lambda value: value[:16] if isinstance(value, str) else "",
 )
 def test_a_row_that_does_not_fit_is_reported(read, content, options, bad_lines):
     result = read(content, *options)
     assert (result.boards, result.bad_lines, result.status) == ([A], bad_lines, 1), result.err
+
+
+@pytest.mark.parametrize(
+    ("header", "turns", "first", "boards"),
+    [
+        ("turn", "OO", "either", [A, f"{B} first=O"]),
+        ("side to move", "OX", "either", [A, B]),
+        ("turn", "XO", "x", [A, B]),  # it names whoever has just moved
+        ("turn", "XO", "either", []),
+        ("turn", "32", "either", [A, B]),
+        ("player", "XO", "either", [A, B]),
+    ],
+)
+def test_a_column_says_whose_turn_it_is(read, header, turns, first, boards):
+    content = f"board,{header}\n{A},{turns[0]}\n{B},{turns[1]}"
+    assert read(content, f"--first={first}").boards == boards
+
+
+def test_a_game_of_no_moves_is_the_empty_board(read):
+    result = read('id,moves\n1,0 1 4\n2,\n3,[]\n4,""', "--moves")
+    assert result.boards == [A, *[".../.../..."] * 3]
+
+
+def test_marks_are_advised_only_where_they_help(read):
+    assert "--marks" not in read(f"{CELLS}\nx,o,b,,b,b,b,b,b").err
+    assert "--marks if the other is a player's" in read("...XB....").err
+
+
+@pytest.mark.parametrize("game", ["connect4", "gomoku", "ultimate"])
+def test_a_board_of_another_game(read, game):
+    assert "the board is 3x3, but --game is played on" in read(A, f"--game={game}").err
 
 
 def test_another_header_ends_the_reading(read):
@@ -527,7 +561,7 @@ def test_the_command_reads_its_own_output(read, capsys, output):
     assert read(capsys.readouterr().out).boards == [f"{WIDE} k=3 first=O"]
 
 
-@pytest.mark.parametrize("header", ["first", "k", "turn"])
+@pytest.mark.parametrize("header", ["first", "k", "turn", "rules"])
 def test_a_column_that_is_ignored_is_named(read, header):
     result = read(f"board,{header}\n{B},0\n{B},1\n{B},1")
     assert (result.boards, f"ignored column '{header}'" in result.err) == ([B] * 3, True)

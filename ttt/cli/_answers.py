@@ -19,6 +19,7 @@ _MOST_MOVES_OF_AN_ESTIMATE = 12
 _WIDEST_GRID = 80
 _VALUE_NAMES = {1: "Wins", 0: "Draws", -1: "Loses", None: "Not proved"}
 _NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_FORMULA_SIGNS = tuple("=+-@＝＋－＠")  # East Asian spreadsheets take the wide ones too
 _CONTROL = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -115,7 +116,7 @@ def _as_text(value: object) -> str:
 def _csv_field(value: object) -> str:
     """Return a user's value so that neither a spreadsheet nor a terminal will run it."""
     text = _CONTROL.sub(lambda control: escaped(control[0]), _as_text(value))
-    if text.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(text):
+    if text.lstrip().startswith(_FORMULA_SIGNS) and not _NUMBER.fullmatch(text):
         text = f"'{text}"
     # Some spreadsheets cut a row at a semicolon or a tab, which `csv` would leave unquoted.
     return '"' + text.replace('"', '""') + '"' if re.search('[",;\t\n]', text) else text

@@ -69,7 +69,8 @@ def _game(lines: Iterator[Line], options: RulesOptions) -> Game:
 
     tags, result = _closing_tags(closing, times)
     league = tags.get("league", "")
-    rules = gomoku_rules(rows, cols, league if rule_named(league) else "", options)
+    # A league's name is no list of rules, so only a word for a rule counts in it.
+    rules = gomoku_rules(rows, cols, rule_named(league) or "", options)
     first = Player.O if header[4] == "1" else Player.X
     game = replay(moves, Board(rules, first=first))
     if not game.board.is_over and (not closing or _START_OF_MOVE.fullmatch(" ".join(closing))):

@@ -24,7 +24,12 @@ _RULE_WORDS = {
     "exactly": r"standard|exact|^1$",
     "freestyle": r"free|fastgame|gomoku|gobang|swap|five|五[子目]|[无無]禁|^0?$",
 }
-PLAYED_RULES = ("exactly", "freestyle")
+# Any word beside these may change the game, as in "gomoku with captures".
+_HARMLESS_WORDS = re.compile(
+    r"standard|exact(ly)?|free|style|fastgame|gomoku|gomocup|gobang|swap|five|in.?a.?row|or.?more"
+    r"|(long.?)?pro|opening|rules?|五子棋|五目(並べ)?|[无無]禁手?|[\W\d_]"
+)
+_PLAYED_RULES = ("exactly", "freestyle")
 _READ_ANYWAY = "give --game gomoku, or rules= in Python, to read it as gomoku anyway"
 
 
@@ -34,13 +39,19 @@ def rule_named(words: str) -> str | None:
     return next((rule for rule, pattern in _RULE_WORDS.items() if re.search(pattern, words)), None)
 
 
+def is_played(words: str) -> bool:
+    """Return whether the words name rules that ttt plays, and say nothing more."""
+    return rule_named(words) in _PLAYED_RULES and not _HARMLESS_WORDS.sub("", words.lower())
+
+
 def gomoku_rules(rows: int, cols: int, words: str, options: RulesOptions) -> Rules:
     """Return the rules of a gomoku record. The user's ``--game`` overrides its own `words`."""
     if options.game is None:
-        if (rule := rule_named(words)) not in PLAYED_RULES:
+        rule = rule_named(words)
+        if not is_played(words):
+            name = "them" if rule in (None, *_PLAYED_RULES) else rule
             raise ValueError(
-                f"its rules are {short_repr(words)}, and ttt does not play {rule or 'them'}; "
-                f"{_READ_ANYWAY}"
+                f"its rules are {short_repr(words)}, and ttt does not play {name}; {_READ_ANYWAY}"
             )
         k = min(rows, cols, 5) if options.k is None else options.k
         rules = Rules(rows, cols, k, exactly=options.exactly or rule == "exactly")
@@ -66,13 +77,20 @@ def replay(moves: Iterable[int], start: Board, labels: MoveLabels = DEFAULT_LABE
             continue
         if not game.board.is_over:
             raise IllegalMoveError(f"move {number}: {labels.name(move, rules)} is taken")
-        if game.board.winner is None or rules.exactly or rules.gravity:
+        if not _ended_by_a_longer_run(game):
             raise IllegalMoveError(f"move {number}: the game is over")
         raise IllegalMoveError(
             f"move {number}: the game is over; if a longer run does not win, "
             "give --exactly, or exactly=True in Python"
         )
     return game
+
+
+def _ended_by_a_longer_run(game: Game) -> bool:
+    """Return whether a gomoku game would have gone on under the rule `exactly`."""
+    rules = game.start.rules
+    strict = Rules(rules.rows, rules.cols, rules.k, exactly=True)
+    return not Board.from_moves(game.moves, strict, first=game.start.first).is_over
 
 
 def with_tags(game: Game, tags: dict[str, Any], options: RulesOptions) -> Game:

@@ -9,9 +9,9 @@ from sgfmill import sgf_grammar
 from ttt._formats.labels import MoveLabels
 from ttt._formats.records.replay import (
     DRAW,
-    PLAYED_RULES,
     Record,
     gomoku_rules,
+    is_played,
     replay,
     require_gomoku,
     result_of,
@@ -31,7 +31,8 @@ SIGNATURE = re.compile(r"^[^\S\n]*\(\s*;[\s;]*[0-9A-Z]\w*\s*\[", re.MULTILINE)
 _SIZE = re.compile(r"([0-9]{1,9})(?::([0-9]{1,9}))?")
 _POINTS = re.compile(r"[a-z]{2}(,[a-z]{2})*")
 _GO_SIDE = 19  # the default size; up to this size the point tt is a pass
-_OTHER_GAMES = {"2": "Othello", "11": "Hex"}  # by GM, which many gomoku programs set to 1 or 5
+_GOMOKU_KINDS = ("", "0", "1", "4", "5")  # GM should be 4, but gomoku programs write all of these
+_OTHER_GAMES = {"2": "Othello", "3": "chess", "11": "Hex"}
 
 _COLOURS = {"B": Player.X, "W": Player.O}
 _MOVES = {"B": "B", "W": "W", "QSLB": "B", "QSLW": "W"}  # the last two are Gomoku Quest's
@@ -95,6 +96,8 @@ def _details(nodes: list[Node]) -> Node:
 def _rule_words(root: dict[str, str]) -> str:
     """Return what a game says of its rules, which may be nothing."""
     kind = root.get("GM", "")
+    if kind.isdigit() and kind not in _GOMOKU_KINDS:
+        return _OTHER_GAMES.get(kind, f"GM[{kind}]")
     if root.get("RU"):
         return root["RU"]
     if kind and not kind.isdigit():
@@ -103,7 +106,7 @@ def _rule_words(root: dict[str, str]) -> str:
     has_komi = re.search("[1-9]", root.get("KM", ""))
     has_go_board = kind == "1" and root.get("SZ") in (None, str(_GO_SIDE))
     is_go = kind in ("", "1") and (has_komi or has_go_board)
-    return "Go" if is_go else _OTHER_GAMES.get(kind, "")
+    return "Go" if is_go else ""
 
 
 def _stones(node: Node, is_root: bool) -> Iterator[tuple[str, str]]:
@@ -168,8 +171,8 @@ def _root(game: Game) -> Node:
     if _result_in(tags.get("RE")) not in (None, result):
         del tags["RE"]
     # A record of renju stays one, even if it was read as gomoku.
-    rule = rule_named(str(tags.get("RU", "")))
-    if rule in PLAYED_RULES and rules.exactly != (rule == "exactly"):
+    words = str(tags.get("RU", ""))
+    if is_played(words) and rules.exactly != (rule_named(words) == "exactly"):
         tags.pop("RU", None)
 
     size = str(rules.cols) if rules.rows == rules.cols else f"{rules.cols}:{rules.rows}"

@@ -18,7 +18,10 @@ Record: TypeAlias = tuple[int, Fields | ValueError]
 SAMPLED_ROWS = 100
 
 _INDEX = re.compile(r"(?i)|#|unnamed: 0|(.*[ _]|game|row)?(id|idx|index|no\.?|number)")
-_TURN = re.compile(r"(?i)k|(first|start|next).*|.*(player|(?<!re)turn|to.?move|win.?len).*")
+_TURN = re.compile(r"(?i)(whose.?)?turn|(side|player)?.?to.?(move|play)|(next|current).?player")
+_MAY_MATTER = re.compile(
+    r"(?i)k|rules?|variant|(first|start|next).*|.*(player|(?<!re)turn|to.?(move|play)|win.?len).*"
+)
 _CELL_STEM = re.compile(r"(c|cell|sq|square|board|pos|position)[\W_]*")
 _MOVE_STEM = re.compile(r"(m|mv|move|ply|turn|step|action|)[\W_]*")
 _PAIR = re.compile(r"\D*([0-9]{1,2}?)([\W_]*(?:(?:y|c|col|r|row)_?)?)([0-9]{1,2})\W?")
@@ -87,7 +90,7 @@ class Place(NamedTuple):
     data: Sequence[int]  # one column that holds it all, or one for each cell or move, in order
     is_grid: bool  # whether the header tells which cells are in one row
     has_pairs: bool  # whether it says that a move such as 0-2 is a row and a column
-    settings: dict[int, str]  # the columns that give k and first
+    settings: dict[int, str]  # the columns that give k, first and turn
     kept: list[int]
     width: int
     fewest: int  # in a row with fewer fields than this, a lost one may have moved the board
@@ -128,12 +131,7 @@ def find(table: Table, reader: Reader) -> Place:
     kept = [_column_of(name, names) for name in options.keep]
     if (last := max(min(data), *kept, 0)) >= max(width, *map(len, table.rows)):
         raise ValueError(f"the file has no column {last + 1}")
-    settings = {
-        index: name
-        for name in ("k", "first")
-        for index in named(names, name)[:1]
-        if index not in data and reader.are_settings(name, table.filled(index))
-    }
+    settings = _setting_columns(table, reader, data)
     end = max(*data, *settings, *kept, 0) + 1
     is_noticed = not any(map(reader.is_cell, table.filled(end)))
     fewest = end if is_noticed else max(width, end)
@@ -143,6 +141,21 @@ def find(table: Table, reader: Reader) -> Place:
         fewest = 0
     has_pairs = options.moves and "row-col" in table.title(data[0]).lower()
     return Place(data, is_grid, has_pairs, settings, kept, max(width, end), fewest)
+
+
+def _setting_columns(table: Table, reader: Reader, data: list[int]) -> dict[int, str]:
+    """Return the columns that say, for each row, what k is, and who began or is to move."""
+    settings = {
+        index: name
+        for name in ("k", "first")
+        for index in named(table.names, name)[:1]
+        if index not in data and reader.are_settings(name, table.filled(index))
+    }
+    if "first" not in settings.values() and reader.checks_turns:
+        for index, name in enumerate(table.names):
+            if _TURN.fullmatch(name) and most(map(reader.side_named, table.filled(index))):
+                return settings | {index: "turn"}
+    return settings
 
 
 def _board_columns(table: Table, reader: Reader, width: int) -> list[int]:
@@ -334,11 +347,11 @@ def _column_of(word: str, names: Sequence[str]) -> int:
 
 
 def describe(table: Table, place: Place) -> list[str]:
-    """Return which columns are read, and which are not though they may say whose turn it is."""
+    """Return which columns are read, and which are not though they may bear on the answer."""
     parts = [f"the data in {_span(table, place.data)}"] if place.width > 1 else []
     for index, name in enumerate(table.names):
-        if _TURN.fullmatch(name) and table.filled(index) and index not in place.data:
-            use = f"{name.lower()} in" if index in place.settings else "ignored"
+        if _MAY_MATTER.fullmatch(name) and table.filled(index) and index not in place.data:
+            use = f"{place.settings[index]} in" if index in place.settings else "ignored"
             parts.append(f"{use} column {short_repr(name)}")
     if table.skipped:
         lines = "line 1" if table.skipped == 1 else f"lines 1-{table.skipped}"
@@ -363,7 +376,7 @@ def usual_width(rows: Iterable[Fields]) -> int:
     return next(iter(Counter(map(len, rows)).most_common(1)), (0, 0))[0]
 
 
-def most(answers: Iterable[bool]) -> bool:
+def most(answers: Iterable[object]) -> bool:
     """Return whether at least half are true, so that a bad row decides nothing."""
-    found = list(answers)
+    found = list(map(bool, answers))
     return 2 * sum(found) >= len(found) > 0

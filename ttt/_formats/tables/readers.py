@@ -19,18 +19,20 @@ from ttt._formats.move_lists import Word, one_move, pair_brackets_in, play_moves
 from ttt._formats.rules_options import RulesOptions
 from ttt._runtime.checks import short_repr
 from ttt.board import Board
-from ttt.errors import IllegalMoveError, InvalidBoardError
+from ttt.errors import IllegalMoveError, InvalidBoardError, InvalidRulesError
 from ttt.game import Game
 from ttt.player import Player
-from ttt.rules import has_extra
+from ttt.rules import Rules, has_extra
 from ttt.states import packed
 
 Fields: TypeAlias = list[Any]
 Found: TypeAlias = tuple[Board, Game | None]
 
+_PLAYERS: dict[Sign, Player] = {1: Player.X, 2: Player.O}
 _QUOTED = re.compile(r"""\s*[b=]?(['"])(.*)\1\s*""", re.DOTALL)  # by Python, ARFF or Excel
 _NOTATION = re.compile(r"[XO.]{3,}(/[XO.]{3,}){2,}(?=( gravity| exactly| \w+=\w+)*\Z)")
 _BARRED_ROWS = re.compile(r"[^|]{3}\|[^|]{3}\|[^|]{3}")
+_EMPTY_GAME = ' \t"[]()'
 _GIVE_MARKS = (
     "give --marks EMPTY,X,O, such as 0,1,2 or 0,2,1 or 0,1,-1, "
     "and add --relative if the second sign is always the side to move"
@@ -76,6 +78,8 @@ class Reader:
         self.rules = options.rules._replace(k=None).rules()
         self.size = self.rules.rows, self.rules.cols
         self.findings: list[str] = []  # for the user, where the file is not the usual way
+        is_plain = not (options.moves or options.relative)
+        self.checks_turns = is_plain and options.first in (None, EITHER)
         self._fault = ""  # why the file's numbers cannot be read
         self._keeps_zeros = self._is_numeric = False
         self._usual_empty: Sign = None
@@ -102,6 +106,10 @@ class Reader:
     def is_letter(self, field: Any) -> bool:
         return self.is_cell(field) and not isinstance(sign_of(unquoted(field)), int)
 
+    def side_named(self, field: Any) -> Player | None:
+        """Only a letter names a side, since a number may as well count the moves."""
+        return self._setting("first", field) if self.is_letter(field) else None
+
     def empty_signs(self, signs: set[Sign]) -> set[Sign]:
         """Return those that show an empty cell. Among letters, 0 may be typed for O."""
         is_o = not self.options.marks and self._has_letters(signs)
@@ -114,8 +122,7 @@ class Reader:
 
     def _setting(self, name: str, field: Any) -> Any:
         if name == "first":
-            players: dict[Sign, Player] = {1: Player.X, 2: Player.O}
-            return players.get(self.marks.meaning(unquoted(field)))
+            return _PLAYERS.get(self.marks.meaning(unquoted(field)))
         number = sign_of(unquoted(field))
         return number if isinstance(number, int) and number > 2 else None
 
@@ -225,12 +232,25 @@ class Reader:
         return folded([signs[place] for place in order], self.rules.cols)
 
     def read(self, source: Any, **settings: Any) -> Found:
-        """Return what a row of the file holds. `settings` are its own fields for k and first."""
+        """Return what a row holds. `settings` are its own fields for k, first and turn."""
+        turn = self.side_named(settings.pop("turn")) if "turn" in settings else None
         options = self._with_settings(settings) if settings else self.options
-        if options.rules.k is None and (board := self._plain_board(source, options.first)):
+        board = self._board(source, options)
+        if turn in (None, board.turn) or board.is_over:
             return board, None
+        if options.first == EITHER and board.turn is board.first:
+            return self._board(source, options._replace(first=turn)), None
+        # The column may name whoever has just moved, and then it must settle no row of the file.
+        raise (UnsettledError if options.first == EITHER else ValueError)(
+            f"the row says that it is {turn}'s turn, but {board.turn} is to move if {board.first} "
+            "began: give --first either if either may begin, or --first x to ignore that column"
+        )
+
+    def _board(self, source: Any, options: Options) -> Board:
+        if options.rules.k is None and (board := self._plain_board(source, options.first)):
+            return board
         if not options.marks and isinstance(source, str) and _NOTATION.match(source):
-            return self._parse(source, options, self.size), None
+            return self._parse(source, options, self.size)
         grid = self.grid(source)
         if not grid and re.fullmatch("[0-2]{1,8}", str(source)):
             kind = UnsettledError if self._is_numeric and not self._keeps_zeros else ValueError
@@ -240,16 +260,7 @@ class Reader:
         signs = list(map(sign_of, chain(*grid)))
         if self._fault and self._has_numbers(signs):
             raise (UnsettledError if self._is_numeric else ValueError)(self._fault)
-        empties = self.empty_signs(set(signs))
-        # Blanks are lost values, and a row of dashes is no board, unless the file uses that sign.
-        is_suspect = isinstance(source, list) and ("" in empties or empties == set(signs))
-        if is_suspect and empties and self._usual_empty is not None:
-            empties.add(self._usual_empty)
-        if len(empties) > 1:
-            both = " and ".join(map(short_repr, sorted(map(str, empties))[:2]))
-            raise ValueError(
-                f"{both} cannot both show an empty cell: mend the row, or give --marks"
-            )
+        self._require_one_empty_sign(set(signs), is_list=isinstance(source, list))
         if grid and not _tells_its_size(source):
             if not has_size(grid, self.size):
                 raise ValueError(f"the board is {len(grid)}x{len(grid[0])}: give --game or --size")
@@ -260,7 +271,25 @@ class Reader:
                 )
             if self._orders and not _is_drawn(source):
                 source = self._upright(list(chain(*grid)))
-        return self._parse(_with_slashes(source), options, self.size), None
+        return self._parse(_with_slashes(source), options, self.size)
+
+    def _require_one_empty_sign(self, signs: set[Sign], is_list: bool) -> None:
+        empties = self.empty_signs(signs)
+        # Blanks are lost values, and a row of dashes is no board, unless the file uses that sign.
+        is_suspect = is_list and ("" in empties or empties == signs)
+        if is_suspect and empties and self._usual_empty is not None:
+            empties.add(self._usual_empty)
+        if len(empties) > 1:
+            one, other, *_ = sorted(map(str, empties))
+            if not one:
+                raise ValueError(
+                    f"a blank may be a lost value, since the file shows an empty cell as "
+                    f"{short_repr(other)}: use one sign for every empty cell"
+                )
+            raise ValueError(
+                f"{short_repr(one)} and {short_repr(other)} cannot both show an empty cell: "
+                "use one of them, or give --marks if the other is a player's"
+            )
 
     def read_typed(self, text: str) -> Found:
         """Return a board as `Board.parse` reads it, so that a diagram may have any size."""
@@ -275,8 +304,7 @@ class Reader:
     def _parse(self, source: Any, options: Options, size: Size | None) -> Board:
         given, first, marks, rules = options.rules, options.first, options.marks, None
         if given.game:
-            grid = self.grid(source) if _tells_its_size(source) else []
-            rules = given.rules((len(grid), len(grid[0])) if grid else None)
+            rules = self._named_rules(given, self.grid(source) if _tells_its_size(source) else [])
         if options.relative and marks:
             first = Player.O if first is Player.O else Player.X
             marks = self._absolute_marks(source, marks, first)
@@ -292,6 +320,22 @@ class Reader:
         if given.size and (found := (board.rules.rows, board.rules.cols)) != self.size:
             raise ValueError("the board is {}x{}, not {}x{}".format(*found, *self.size))
         return board
+
+    def _named_rules(self, given: RulesOptions, grid: Grid) -> Rules:
+        """Return the rules of --game, at the size of a board that tells its own."""
+        if not grid:
+            return given.rules()
+        try:
+            return given.rules((len(grid), len(grid[0])))
+        except InvalidRulesError:
+            raise
+        except ValueError:
+            given.rules()  # the options may be at fault by themselves
+            raise ValueError(
+                "the board is {}x{}, but --game is played on {}x{}".format(
+                    len(grid), len(grid[0]), *self.size
+                )
+            ) from None
 
     def _absolute_marks(self, source: Any, marks: Sequence[str], first: Player) -> Sequence[str]:
         """Return the signs for empty, X and O, given those for empty, the mover and the other."""
@@ -366,7 +410,7 @@ class GameReader(Reader):
     def read(self, source: Any, **settings: Any) -> Found:
         options = self._with_settings(settings) if settings else self.options
         moves = split_moves(source, self.rules, self._pair_brackets)
-        if isinstance(source, list) and source and not moves:
+        if not moves and str(source).strip(_EMPTY_GAME):  # n/a or null is a game that was lost
             raise ValueError("the row has no moves")
         has_numbers = self._fault and any(word and not word[0].isalpha() for word in moves)
         if has_numbers and all(map(self.is_cell, moves)):
