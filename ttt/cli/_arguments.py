@@ -4,12 +4,11 @@ import argparse
 import functools
 import os
 import re
-import sys
-from types import ModuleType
 from typing import Any, NoReturn
 
 from ttt._formats.labels import MoveLabels
 from ttt._formats.rules_options import RulesOptions
+from ttt._hosting.files import import_rules_file
 from ttt._runtime.checks import escaped, short_repr
 from ttt._runtime.process import Terminated
 from ttt.board import Board
@@ -174,7 +173,7 @@ def _own_rules(path: str, name: str) -> Rules:
     if not os.path.isfile(path):
         raise argparse.ArgumentTypeError(f"there is no file {path}")
     try:
-        found = getattr(_import_file(path), name, None)
+        found = getattr(import_rules_file(path), name, None)
         rules = found() if isinstance(found, type) and issubclass(found, Rules) else found
     except Terminated:
         raise
@@ -187,27 +186,6 @@ def _own_rules(path: str, name: str) -> Rules:
             f"{path} has no subclass of ttt.Rules named {short_repr(name)}"
         )
     return rules
-
-
-def _import_file(path: str) -> ModuleType:
-    """Import a file under its own name, so that a bot beside it and a pickle find its classes."""
-    path = os.path.abspath(path)
-    folder, name = os.path.split(os.path.splitext(path)[0])
-    while name in sys.modules or name in sys.stdlib_module_names:
-        if getattr(sys.modules.get(name), "__file__", None) == path:
-            return sys.modules[name]
-        name += "_"
-    if folder not in sys.path:
-        sys.path.append(folder)
-    module = sys.modules[name] = ModuleType(name)
-    module.__file__ = path
-    try:
-        with open(path, "rb") as source:
-            exec(compile(source.read(), path, "exec"), vars(module))
-    except BaseException:
-        del sys.modules[name]
-        raise
-    return module
 
 
 def size(word: str) -> tuple[int, int]:
