@@ -49,7 +49,6 @@ typedef struct {
     PyObject *state; /* NULL until it is asked for */
     uint16_t extra;
     uint16_t key; /* on 3x3, the board's place in Shared3x3 */
-    char is_draw;
     int8_t cells[]; /* a byte each, or four to a byte on a large board */
 } Board;
 
@@ -158,7 +157,6 @@ static void set_result(Board *board, int winner, PyObject *moves, bool is_over) 
     board->winner = board->family->occupants[winner];
     board->legal_moves = moves;
     board->is_over = is_over ? Py_True : Py_False;
-    board->is_draw = is_over && winner == PLAYER_NONE;
 }
 
 static int mark_of(const Family *family, const PyObject *occupant) {
@@ -424,6 +422,14 @@ static PyObject *board_state(PyObject *self, void *closure) {
     return cache_setdefault(self, &board->state, PyLong_FromString(digits, NULL, 4));
 }
 
+static PyObject *board_is_draw(PyObject *self, void *closure) {
+    (void)closure;
+    const Board *board = (Board *)self;
+    if (!board->is_over) /* the rules are still judging this board */
+        return PyErr_Format(PyExc_AttributeError, "is_draw is not known yet");
+    return PyBool_FromLong(board->is_over == Py_True && board->winner == Py_None);
+}
+
 static Py_hash_t board_hash(PyObject *self) {
     const Board *board = (Board *)self;
     const Py_ssize_t size = Py_SIZE(self);
@@ -454,7 +460,6 @@ static PyObject *board_compare(PyObject *self, PyObject *other, int operation) {
 static PyMemberDef members[] = {
     FIELD(extra, T_USHORT, "The number that some games keep beside the marks, or else 0."),
     FIELD(first, T_OBJECT_EX, "The `Player` who began."),
-    FIELD(is_draw, T_BOOL, "Whether the game has ended without a winner."),
     FIELD(is_over, T_OBJECT_EX, "Whether the game has ended."),
     FIELD(legal_moves, T_OBJECT_EX,
           "The cells, or columns under gravity, that may be played, rising."),
@@ -466,6 +471,7 @@ static PyMemberDef members[] = {
 };
 
 static PyGetSetDef properties[] = {
+    {"is_draw", board_is_draw, NULL, "Whether the game has ended without a winner.", NULL},
     {"state", board_state, NULL, "The marks in one integer, two bits a cell.", NULL},
     {0},
 };
