@@ -142,7 +142,6 @@ class Corridor(Rules):
         return board[675] or None
 
 
-@pytest.mark.once
 def test_the_longest_game_is_audited():
     grade = audit("random", rules=Corridor())
     assert (grade.as_x.shortest_loss, grade.as_o.beatable) == (tuple(range(676)), False)

@@ -250,3 +250,20 @@ def test_the_fullest_boards_come_first():
     marks = []
     audit(lambda board: marks.append(board.state.bit_count()) or best_move(board))
     assert marks[:4520] == sorted(marks[:4520], reverse=True)
+
+
+def as_release_1_pickled(grade, **fields):
+    old = object.__new__(type(grade))
+    names = "blunders", "errors", "as_x", "as_o", "assumption", "accuracy", "exploitability"
+    vars(old).update({name: getattr(grade, name) for name in names}, **fields)
+    return pickle.loads(pickle.dumps(old))
+
+
+def test_an_old_pickle_claims_no_more_than_was_shown():
+    grade = audit("classic")
+    varied = "Asked 5 times a position. Its answers varied, so the odds are estimates."
+    sampled = as_release_1_pickled(grade, assumption=varied)
+    assert (sampled.sampled, sampled.as_x.beatable, sampled.as_o.beatable) == (True, None, True)
+    assert "cannot be beaten" not in str(sampled)
+    assert "As X: cannot be beaten" in str(as_release_1_pickled(grade))
+    assert as_release_1_pickled(grade, unasked=1).accuracy is None

@@ -188,3 +188,10 @@ def test_bad_arguments():
         review(Board())
     with pytest.raises(ValueError, match="time_limit"):
         review(Game(), time_limit=-1)
+
+
+@pytest.mark.parametrize(("tag", "mistakes"), [(1, 1), (2, 0), (99, 0), (-1, 1), ("2", 1)])
+def test_the_first_move_after_an_opening_is_judged(tag, mistakes):
+    game = played([4, 1, 0])
+    game.tags["opening_moves"] = tag
+    assert len(review(game).mistakes) == mistakes

@@ -151,3 +151,22 @@ def test_tournament(ttt):
         "o": "hard",
         **standings.tallies["easy", "hard"]._asdict(),
     }
+
+
+@pytest.mark.parametrize("others", [(), ("easy",)])
+def test_options_are_not_suggested_where_the_style_fixes_the_board(ttt, tmp_path, others):
+    (tmp_path / "bot.py").write_text("def minimax(board): return None")
+    words = "audit", "bot.py:minimax", *others, "--puzzles", 2, "--style"
+    assert "--marks" in ttt(*words, "rows").out
+    assert "--marks" not in ttt(*words, "cs50").out
+
+
+@pytest.mark.parametrize("name", ["games.jsonl", "games.sgf"])
+def test_a_review_blames_no_player_for_a_given_opening(ttt, name):
+    ttt("tournament", "perfect", "tricky", "--openings", 18, "--games", 18, "--record", name)
+    reviews = [
+        json.loads(line) for line in ttt("review", "--file", name, "--json").out.splitlines()
+    ]
+    assert any(move["after"] < move["before"] for each in reviews for move in each["moves"])
+    assert [(each["mistakes"], each["opening_moves"]) for each in reviews] == [([], 4)] * 36
+    assert "Move " not in ttt("review", "--file", name).out

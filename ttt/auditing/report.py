@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ttt._formats.labels import DEFAULT_LABELS, MoveLabels
 from ttt._render.notebook import strip_html, text_html
@@ -141,6 +141,17 @@ class Audit:
 
         return json.dumps(members_of(self))
 
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        """Open a pickle, without the certainty that releases before 2.0 wrongly claimed."""
+        if "sampled" not in fields and "answers varied" in fields["assumption"]:
+            fields["sampled"] = True
+            for side in "as_x", "as_o":
+                if fields[side] and not fields[side].beatable:
+                    fields[side] = fields[side]._replace(beatable=None)
+        if fields.get("unasked"):
+            fields["accuracy"] = None
+        vars(self).update(fields)
+
     def __repr__(self) -> str:
         return report(self)
 
@@ -202,19 +213,19 @@ def format_advice(audit: Audit) -> str | None:
     return next((advice for sign, advice in _ADVICE.items() if re.search(sign, cause)), None)
 
 
-def report(audit: Audit, labels: MoveLabels = DEFAULT_LABELS) -> str:
-    """Return the audit as text."""
+def report(audit: Audit, labels: MoveLabels = DEFAULT_LABELS, *, advises: bool = True) -> str:
+    """Return the audit as text. If it `advises`, it may suggest another form of board."""
     return "\n\n".join(
         part if isinstance(part, str) else frame_text(part, labels)
-        for part in _parts(audit, labels)
+        for part in _parts(audit, labels, advises)
     )
 
 
-def _parts(audit: Audit, labels: MoveLabels) -> Iterator[str | Frame]:
+def _parts(audit: Audit, labels: MoveLabels, advises: bool = True) -> Iterator[str | Frame]:
     if _always_fails_alike(audit):
         yield f"It fails alike on all {len(audit.errors):,} positions. {_losses(audit)}"
         yield _failure(audit.errors[0])
-        if advice := format_advice(audit):
+        if advises and (advice := format_advice(audit)):
             yield f"{advice}\nIn Python, agents.adapt takes the same options."
         return
     if audit.unasked:

@@ -59,10 +59,13 @@ class Review:
     players: tuple[str | None, str | None] = (None, None)
     """The names of X and O, from the game's `tags`."""
 
+    opening_moves: int = 0
+    """How many moves the players were given, by the tag of that name. They are blamed for none."""
+
     @property
     def mistakes(self) -> tuple[Verdict, ...]:
-        """The moves proved to lower the mover's value."""
-        return tuple(filter(_is_mistake, self.moves))
+        """The players' moves that are proved to lower the mover's value."""
+        return tuple(filter(_is_mistake, self.moves[self.opening_moves :]))
 
     @property
     def unproved(self) -> int:
@@ -82,7 +85,8 @@ class Review:
             for name in ("moves", "mistakes", "doubts")
         }
         members |= {"unproved": self.unproved, "scores": self.scores, "lines": self.lines}
-        return json.dumps(members | {"players": dict(zip("xo", self.players, strict=True))})
+        members["players"] = dict(zip("xo", self.players, strict=True))
+        return json.dumps(members | {"opening_moves": self.opening_moves})
 
     def __repr__(self) -> str:
         return report(self)
@@ -116,18 +120,24 @@ def review(game: Game, *, time_limit: float | None = None, cancel: "Event | None
     if not isinstance(game, Game):
         raise TypeError(f"expected a Game, not {type(game).__name__}; Game.push records each move")
     judgements = judge_game(game, Deadline(time_limit, cancel))
-    verdicts, doubts = [], []
+    verdicts: list[Verdict] = []
+    doubts, given = [], _opening_moves(game)
     for move, each in zip(game.moves, judgements, strict=False):
         verdict = Verdict(each.board, move, each.value, each.after, each.good_moves)
         if each.value is None and each.preferred is not None:
             verdict = verdict._replace(good_moves=(each.preferred,))
-            if each.after is None:
+            if each.after is None and len(verdicts) >= given:
                 doubts.append(verdict)
         verdicts.append(verdict)
     scores = (each.score if each.board.turn is Player.X else 0 - each.score for each in judgements)
     lines = tuple(each.line for each in judgements[:-1])
     players = _name_in(game, "x"), _name_in(game, "o")
-    return Review(tuple(verdicts), tuple(scores), tuple(doubts), lines, players)
+    return Review(tuple(verdicts), tuple(scores), tuple(doubts), lines, players, given)
+
+
+def _opening_moves(game: Game) -> int:
+    count = game.tags.get("opening_moves")
+    return min(count, len(game.moves)) if type(count) is int and count > 0 else 0
 
 
 def _name_in(game: Game, tag: str) -> str | None:
@@ -146,7 +156,7 @@ def turning_points(review: Review) -> dict[int, Verdict]:
     for number, verdict in enumerate(review.moves, 1):
         lost_already = number > 2 and review.moves[number - 3].after == -1
         first_loss = verdict.before is None and verdict.after == -1 and not lost_already
-        if verdict in notable or first_loss:
+        if verdict in notable or (first_loss and number > review.opening_moves):
             found[number] = verdict
     return found
 
@@ -171,6 +181,10 @@ def summary(review: Review) -> str:
         sentences = [
             f"{'Drawn in' if end.is_over else 'Not over after'} {counted(length, 'move')}."
         ]
+    if review.opening_moves:
+        sentences.append(
+            f"It began with a given opening of {counted(review.opening_moves, 'move')}."
+        )
     if movers := [mistake.board.turn for mistake in review.mistakes]:
         sentences.append(f"Mistakes: X {movers.count(Player.X)}, O {movers.count(Player.O)}.")
     else:

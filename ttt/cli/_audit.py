@@ -83,7 +83,10 @@ def run(arguments: Namespace) -> int:
     if isinstance(grade, str):
         raise ValueError(grade)
     status_line.clear()
-    print_or_discard(grade.to_json() if arguments.json else report(grade, move_labels(arguments)))
+    if arguments.json:
+        print_or_discard(grade.to_json())
+    else:
+        print_or_discard(report(grade, move_labels(arguments), advises=_may_advise(arguments)))
     return int(arguments.strict and not _is_faultless(grade))
 
 
@@ -145,11 +148,16 @@ def _print_table(names: list[str], grades: Iterable[Audit | str], arguments: Nam
             show(json.dumps({"agent": name, **members}))
             continue
         show(f"{escaped(name).ljust(width)}  {_row(grade)}")
-        if isinstance(grade, Audit) and (advice := format_advice(grade)):
+        if isinstance(grade, Audit) and _may_advise(arguments) and (advice := format_advice(grade)):
             names_by_advice[advice].append(name)
     for advice, failing in names_by_advice.items():
         show(f"\nFails alike on every position: {brief(', '.join(failing))}\n{advice}")
     return int(arguments.strict and not are_faultless)
+
+
+def _may_advise(arguments: Namespace) -> bool:
+    """A course or a contest fixes the form of the board, so no other option can be the remedy."""
+    return arguments.style not in ("cs50", "connectx")
 
 
 def _row(grade: Audit | str) -> str:

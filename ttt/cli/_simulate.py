@@ -129,6 +129,8 @@ def recorder(
         for move in game.moves:
             whole.push(move)
         whole.tags = game.tags
+        if given := len(whole.moves) - len(game.moves):
+            whole.tags["opening_moves"] = given  # so that a review blames no player for them
         write(whole)
 
     with recording(arguments.record, *[Game(first_board(arguments))] * min(games, 2)) as write:
