@@ -161,7 +161,7 @@ def test_endgames_agree_with_a_minimax_that_prunes_nothing(most_boards):
         assert solution.best_moves == tuple(m for m in expected if expected[m] == (value, delay))
         assert not value or solution.plies == abs(delay)
         assert ttt.values(board) == {move: expected[move][0] for move in expected}
-        found = agents.engine(simulations=100_000, seed=0).search(board)
+        found = agents.engine(simulations=100_000 if is_c else 1000, seed=0).search(board)
         assert (found.proved, found.score, expected[found.move][0]) == (True, value, value)
         results[value] += 1
     assert len(results) == 3 or not is_c
