@@ -224,6 +224,32 @@ def test_a_name_in_a_review_is_tried_from_the_step_on_show():
     view.close()
 
 
+@pytest.mark.parametrize("letter", ascii_lowercase)
+def test_a_name_keeps_the_moves_that_were_tried_before_it(letter):
+    view = new_view(Rules(4, 26), agents={}, bindings=ALL_KEYS, on_quit=print)
+    press(view, f"A1\nvB2\n{letter}3\n")
+    text = drawn(view)
+    view.close()
+    assert "O -> b2" in text
+    assert f"X -> {letter}3" in text
+
+
+@pytest.mark.parametrize(
+    "interruption",
+    [
+        lambda view: view.handle_click(*place_of(view, ".")),
+        lambda view: view.perform("help"),
+        lambda view: setattr(view, "game", view.game.copy()),
+    ],
+)
+def test_only_a_digit_straight_after_a_letter_makes_a_name(interruption):
+    view = new_view("gomoku", agents={}, bindings=ALL_KEYS)
+    press(view, "b")
+    interruption(view)
+    press(view, "5")
+    assert "Cell f1" in drawn(view)
+
+
 def test_a_review_arrives_by_itself_and_ends_when_the_host_changes_the_game():
     view = new_view(new_game(Rules(3, 4, 3), [5, 0, 6, 1]), agents={})
     view.perform("review")
@@ -258,7 +284,7 @@ class Odd(Rules):
 
 
 @pytest.mark.parametrize(
-    "rules", [Rules(), Odd(4, 5, 3), Odd(4, 11, 3, gravity=True), Cube(3), "ultimate"], ids=str
+    "rules", [Rules(), Odd(4, 6, 3), Odd(4, 12, 3, gravity=True), Cube(3), "ultimate"], ids=str
 )
 def test_no_keys_or_clicks_in_any_window_break_the_view(rules):
     random = Random(str(rules))

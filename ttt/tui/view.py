@@ -73,7 +73,7 @@ class _Letter(NamedTuple):
 
     key: str
     toggled: str | None
-    step: int  # of the review, before the key
+    place: tuple[int, Game | None]  # the review's step and variation, before the key
 
 
 class _Progress(NamedTuple):
@@ -184,6 +184,7 @@ class GameView:
     @game.setter
     def game(self, game: Game) -> None:
         self._match.load(game)
+        self._letter = None
 
     @property
     def agents(self) -> Agents:
@@ -270,6 +271,7 @@ class GameView:
         y, x, match = integer(y, "y") - top, integer(x, "x") - left, self._match
         if not self._box.holds(y, x):
             return False
+        self._letter = None
         with self._showing_refusals():
             if self._shows_help or self._question:
                 self._clear()
@@ -295,6 +297,7 @@ class GameView:
         now, the status line says why. Raises `ValueError` for any other name.
         """
         require_action(action)
+        self._letter = None
         with self._showing_refusals():
             self._perform(action)
 
@@ -338,7 +341,8 @@ class GameView:
             is_stray = key.isupper() and not (action or has_numbered_cells(match.rules))
             if is_column or is_stray:
                 toggled = action if action and not ACTIONS[action].question else None
-                self._letter = _Letter(key, toggled, match.replay.step if match.replay else 0)
+                place = (match.replay.step, match.replay.variation) if match.replay else (0, None)
+                self._letter = _Letter(key, toggled, place)
 
         if action == "quit" and not self._on_quit:
             return False
@@ -368,8 +372,8 @@ class GameView:
         match = self._match
         if letter.toggled and letter.toggled != "mark" and not self._notice:
             self._perform(letter.toggled)
-        if match.replay and not match.replay.variation:
-            match.replay.step = letter.step
+        if match.replay:
+            match.replay.step, match.replay.variation = letter.place
         self._catch_up()
         self._clear()
         self._typed = letter.key.lower()
