@@ -203,6 +203,14 @@ def test_a_command_that_is_also_a_whole_move_asks_first(play):
     assert marks(play("b r y", *options)) == (0, 0)
 
 
+@pytest.mark.parametrize("letter", "oqruOQRU")
+def test_a_name_with_a_space_in_it_is_no_command(play, letter):
+    options = "--size", "3x21", "--opponent", "human"
+    output = play(f"b1 {letter} 99 c1", *options)
+    assert marks(output) == (1, 1)
+    assert "Opponent" not in output
+
+
 def test_rows_from_the_bottom(play):
     output = play("a1", "--size", "4", "--rows-from", "bottom", "--opponent", "human")
     assert output.endswith("2 . . . .\n1 X . . .\n\n")
@@ -232,9 +240,10 @@ def test_v_lists_the_mistakes_of_a_game_that_is_not_over(play):
 def test_a_record_is_opened_past_its_damaged_games(play, tmp_path):
     good = '{"format": 1, "start": ".../.../...", "moves": [4, 1, 0], "x": "Ada"}\n'
     (record := tmp_path / "games.jsonl").write_text(
-        before := good + good.replace("1, 0", "4") + good
+        before := good.replace(", 1, 0", "") + good.replace("1, 0", "4") + good
     )
     output = play("2 > 8 u > > 8 r", "--open", record)
+    assert "  1  Ada - O: not finished, 1 move\n  2  Ada - O: not finished, 3 moves\n" in output
     assert "X is Ada, and O is O." in output
     assert "Move 2 of 3: O -> 1. It turns a draw into a loss." in output
     assert "Trying other moves after move 2: O to move" in output

@@ -79,8 +79,8 @@ class LineMode:
         """Do what a word asks, and yield what there is to say."""
         match, question = self._match, self._question
         self._question = ""
-        # Under gravity a letter alone may be a move: the capital always is.
-        is_column = match.rules.gravity and is_column_letter(word, match.rules)
+        # A column's letter may be a move, or half of one, as in "r 5". Its capital is no command.
+        is_column = is_column_letter(word, match.rules)
         name = None if is_column and word.isupper() else _action_for(word.lower())
         if question:
             if word.lower() in ("y", "yes"):
@@ -89,9 +89,10 @@ class LineMode:
                 yield "Nothing has changed."
         elif name and is_column and ACTIONS[name].question:
             self._question = name
-            yield f"{ACTIONS[name].question} y confirms. For the column, type {word.upper()}."
+            move = word.upper() if match.rules.gravity else f"a name such as {word}1"
+            yield f"{ACTIONS[name].question} y confirms. For the column, type {move}."
         elif name and (name != "games" or match.record):
-            if is_column:
+            if is_column and match.rules.gravity:
                 yield f"For column {word}, type {word.upper()}."
             yield from self._perform(name)
         elif match.menu:
@@ -159,7 +160,8 @@ class LineMode:
         if menu := match.menu:
             yield f"{menu.title}:"
             for number, choice in enumerate(menu.choices, 1):
-                yield f"{number:3}  {choice.name}: {choice.explanation}"
+                name = choice.name.removeprefix(f"{number}. ")  # a record's games have numbers
+                yield f"{number:3}  {name}: {choice.explanation}"
             yield "Type a number, or n to close the menu."
             return
         while match.agent_is_due:

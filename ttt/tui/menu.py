@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from ttt import agents, variants
+from ttt._render.text import counted
 from ttt._runtime.checks import escaped
 from ttt.game import Game
 from ttt.player import Player
@@ -116,7 +117,7 @@ def record_menu(record: Sequence[RecordedGame], selected: int, show: Callable[[i
         result = f"{game.end.winner} won" if game.end.winner else "drawn"
         if not game.end.is_over:
             result = recorded_result(game.tags) or "not finished"
-        facts = [result, f"{len(game.moves)} moves", _tag(game.tags, "date")]
+        facts = [result, counted(len(game.moves), "move"), _tag(game.tags, "date")]
         choices.append(Choice(f"{number + 1}. {x} - {o}", ", ".join(filter(None, facts)), number))
     return Menu(f"Choose one of the record's {len(record):,} games", choices, show, selected)
 
