@@ -211,6 +211,11 @@ def test_undo_after_the_first_move_of_a_new_game_saves_the_old_one_again(play, s
     assert moves_in(save) == (7, 4, 2, 1)
 
 
+def test_undo_after_the_menu_brings_back_a_position_that_had_no_moves_yet(play, save):
+    play("n 2 6 4 u u", "--board", "X../.O./...", "--save", save)
+    assert Game.from_json(save.read_text()).board == Board.parse("X../.O./...")
+
+
 def test_tags_and_unknown_members_survive_a_resume(play, save):
     tags = {"x": "Ada", "o": "Bot", "notes": {"a": [1, None]}}
     save.write_text(json.dumps(json.loads(Game().to_json()) | tags))

@@ -372,7 +372,7 @@ class Match:
     def _set_aside(self) -> None:
         """Count the game in the score, and keep it for `undo` and in the save."""
         game = self._game
-        if game.moves and not self._awaits_first_move:
+        if game.board.state and not self._awaits_first_move:
             earlier = _EarlierGame(game, game.copy(), self._opponents, self._results)
             self._earlier_games.append(earlier)
         self._results = self.score()
