@@ -76,6 +76,11 @@ def test_no_ratio_is_given_if_it_changes(ttt, made_up_times, monkeypatch, slowdo
     assert ("varied too much" in result.err) is not steady
 
 
+def test_a_time_without_an_end_is_refused(ttt, made_up_times):
+    refused = ttt("bench", "--seconds", "inf")
+    assert (refused.status, refused.out) == (2, "")
+
+
 def test_without_c(ttt, made_up_times, monkeypatch):
     monkeypatch.setitem(sys.modules, "ttt.backends.c", None)
     result = ttt("bench")

@@ -15,7 +15,7 @@ from itertools import groupby, product
 from typing import Any, TypeAlias
 
 from ttt._runtime.checks import escaped, short_repr
-from ttt._runtime.control import checkpoint
+from ttt._runtime.control import Deadline, checkpoint
 from ttt.cli._arguments import Parser, seconds
 from ttt.cli._output import complain, progress, status_line
 from ttt.cli._workloads import Worker, workloads
@@ -61,6 +61,8 @@ def configure(parser: Parser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    if not Deadline(arguments.seconds).is_set:
+        arguments.parser.error("--seconds needs a time that ends")
     if not arguments.script:
         _bench_workloads(arguments)
     elif arguments.word is not None:
