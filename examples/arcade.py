@@ -41,8 +41,9 @@ class Arcade:
         self.view.agents = {"o": LADDER[self.rungs[name]]}
 
     def report_move(self, game: Game) -> None:
-        before = game.boards[-2]
-        self.news.append(f"{before.turn} played {before.move_name(game.moves[-1])}")
+        before, move = game.boards[-2], game.moves[-1]
+        name = move if self.name == "tic-tac-toe" else before.move_name(move)  # as on the board
+        self.news.append(f"{before.turn} played {name}")
 
     def report_result(self, game: Game) -> None:
         if game.board.winner is Player.X:

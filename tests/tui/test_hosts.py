@@ -76,11 +76,11 @@ def test_the_arcade():
     with Terminal(ROOT / "examples" / "arcade.py") as terminal:
         terminal.sees("ARCADE", "z undo", without=["r restart"])
         terminal.click(*centre(4))
-        terminal.sees("X played b2", "O played")
+        terminal.sees("X played 4", "O played")
         terminal.send("012345678")
         terminal.sees("Space plays on.", without=["Won 0, lost 0, drawn 0"])
         terminal.send("\t4")
-        terminal.sees("X played d", "O played", without=["b2"])
+        terminal.sees("X played d", "O played", without=["played 4"])
         terminal.resize(30, 120)
         terminal.until(lambda: "ARCADE" in terminal.row(0)[96:])
         terminal.send("q")

@@ -160,7 +160,7 @@ def test_analysis_follows_the_game_until_it_is_turned_off():
 def test_help_opens_and_enter_only_closes_it():
     with started() as terminal:
         terminal.send("?")
-        terminal.sees("take back a turn", "hjkl")
+        terminal.sees("take back a turn", "hjkl", "Esc goes back")
         terminal.send("\rl")
         cursor_reaches(terminal, 1)
         terminal.sees("Tic-tac-toe", without=["hjkl", "AI ->"])

@@ -443,7 +443,8 @@ def test_the_footer_and_the_help_show_the_hosts_bindings():
     press(view, "72Z?")
     assert view.game.moves == (7, 4)
     entries = " ".join(row[50:] for row in drawn(view).splitlines()[3:22]).split()
-    assert " ".join(entries) == "z Z take back a turn r review the game ? show the keys x quit"
+    keys = "z Z take back a turn r review the game ? show the keys x quit"
+    assert " ".join(entries) == f"{keys} Esc goes back"
     assert not any(map(view.handle_key, "uax"))
 
 

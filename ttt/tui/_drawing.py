@@ -279,6 +279,8 @@ def paint_help(
     for y, (keys, description) in enumerate(entries, box.top):
         canvas.write(y, box.left, keys, A_BOLD, box)
         canvas.write(y, box.left + indent, description, 0, box)
+    if box.height > len(entries):
+        canvas.write(min(y + 2, box.bottom - 1), box.left, "Esc goes back", A_DIM, box)
 
 
 def footer_for(match: Match, bindings: Mapping[str, str], width: int) -> Footer:
