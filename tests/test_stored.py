@@ -9,8 +9,9 @@ import pytest
 from stored import STORED, unpickled
 
 import ttt
-from ttt import Board, Game, Player, Rules, agents
+from ttt import Board, Game, Player, Rules, agents, variants
 from ttt.cli import main
+from ttt.variants import Cube, Misere, Ultimate
 
 
 def samples(kind):
@@ -19,10 +20,13 @@ def samples(kind):
 
 @pytest.mark.parametrize("sample", [each for some in samples("boards") for each in some])
 def test_states_notation_indexes_and_saved_games(sample):
-    rules, first = Rules(*sample["rules"], **sample.get("variant", {})), sample["first"]
+    kind = getattr(variants, sample["class"]) if "class" in sample else Rules
+    rules, first = kind(*sample["rules"], **sample.get("variant", {})), sample["first"]
     board = Board.from_moves(sample["moves"], rules, first=first)
     assert (board.state, board.notation) == (sample["state"], sample["notation"])
-    assert Board.from_state(sample["state"], rules, first=first) == board
+    assert (
+        Board.from_state(sample["state"], rules, first=first, extra=sample.get("extra", 0)) == board
+    )
     assert Board.parse(sample["notation"]) == board
     if rules == Rules():
         assert board.index == sample["index"]
@@ -245,10 +249,78 @@ def test_certificates():
     assert ttt.verify(STORED / "1.2.0-win.certificate.gz") == (won, Player.O)
 
 
-def test_the_commands_save_keeps_its_rules_side_and_opponent(tmp_path, monkeypatch):
-    old, save = STORED / "1.2.0-save.json", tmp_path / "save"
+@pytest.mark.parametrize(("release", "typed", "move"), [("1.2.0", "2", 1), ("2.0.0", "e1", 4)])
+def test_the_commands_save_keeps_its_rules_side_and_opponent(
+    tmp_path, monkeypatch, release, typed, move
+):
+    old, save = STORED / f"{release}-save.json", tmp_path / "save"
     shutil.copyfile(old, save)
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"2\n")))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(f"{typed}\n".encode())))
     assert main(["--save", str(save)]) == 0
     before, after = (json.loads(path.read_text()) for path in (old, save))
-    assert after == before | {"moves": [6, 0, 3, 1, after["moves"][4]]}
+    assert after == before | {"moves": [*before["moves"], move, after["moves"][-1]]}
+
+
+PLAYERS = {"x": "Zoë", "o": "B]o"}
+TAGS = PLAYERS | {"result": "O", "date": "2024-05-17", "notes": [1, {"a": None}]}
+TAGGED_GAMES = [
+    (played(Rules(9, 12, 5), "a1 l9 c2", "O"), PLAYERS),
+    (played(EXACTLY_FIVE, "h8 a1"), TAGS),
+    (played(Ultimate(), "e5 d4"), TAGS),
+    (played(Cube(), "a1 d16"), {}),
+    (played(Misere(), "b2", "O"), {}),
+]
+MISERE, ULTIMATE = Board(Misere()), played(Ultimate(), "e5 d4").board
+
+
+@pytest.mark.parametrize(("suffix", "count"), [(".psq", 1), (".sgf", 2), (".jsonl", 5)])
+def test_records_with_tags_and_variants(suffix, count):
+    games = ttt.read_games(STORED / f"2.0.0{suffix}")
+    assert [(game, game.tags) for game in games] == TAGGED_GAMES[:count]
+
+
+def test_values_pickled_by_release_2_0():
+    pickled = unpickled("2.0.0.pickle")
+    assert [(game, game.tags) for game in pickled["games"]] == TAGGED_GAMES
+    assert pickled["analysis"] == ttt.analyze(MISERE)
+    assert type(pickled["error"]) is ttt.InvalidRulesError
+    assert len(pickled["names"]) == 9
+    for path, value in pickled["names"].items():
+        assert value is pkgutil.resolve_name(path), path
+
+    audit, review, standings = pickled["audit"], pickled["review"], pickled["standings"]
+    assert (audit.rules, audit.accuracy) == (Misere(), pytest.approx(1 / 9))
+    assert (review.players, review.mistakes[0].move) == (("Zoë", "B]o"), 0)
+    assert "X is Zoë, and O is B]o." in str(review)
+    assert sum(map(sum, standings.tallies.values())) == 20
+    assert standings.elo == pytest.approx({"a": 222.8, "b": -222.8}, abs=0.1)
+
+
+def test_agents_and_games_pickled_by_release_2_0_carry_on():
+    pickled, board = unpickled("2.0.0.pickle"), Board.from_moves([0, 3, 1, 4])
+    assert len(pickled["agents"]) == 6
+    for name, agent in pickled["agents"].items():
+        assert agent.policy(board) == agents.named(name).policy(board)
+        assert agent(board) in agent.policy(board)
+    assert pickled["careless"].policy(board) == agents.careless("perfect", 0.2).policy(board)
+    assert pickled["engine"](ULTIMATE) in ULTIMATE.legal_moves
+
+    assert pickled["misere_self_play"].step([2]).reward.tolist() == [-1]
+    masks = pickled["self_play"].step([30, 30]).action_mask
+    assert [tuple(mask.nonzero()[0]) for mask in masks] == [ULTIMATE.legal_moves] * 2
+
+
+@pytest.mark.rl
+@pytest.mark.parametrize(
+    ("variant", "before", "move", "reward"),
+    [("ultimate", ULTIMATE, 0, 0), ("misere", Board.from_moves([0, 3, 1, 4], Misere()), 2, -1)],
+    ids=["ultimate", "misere"],
+)
+def test_environments_of_variants_carry_on(variant, before, move, reward):
+    aec, single, vector = unpickled("2.0.0-envs.pickle")[variant]
+    assert aec.board == single.unwrapped.board == before
+    aec.step(move)
+    assert (aec.board, aec.rewards["player_1"]) == (before.play(move), reward)
+    _, won, _, _, info = single.step(move)
+    assert (won, info["illegal"]) == (reward, False)
+    assert vector.step([move, move])[1].tolist() == [reward] * 2
