@@ -267,3 +267,11 @@ def test_an_old_pickle_claims_no_more_than_was_shown():
     assert "cannot be beaten" not in str(sampled)
     assert "As X: cannot be beaten" in str(as_release_1_pickled(grade))
     assert as_release_1_pickled(grade, unasked=1).accuracy is None
+
+
+def test_a_draw_is_not_right_while_another_move_may_win(monkeypatch):
+    board = Board.from_moves(range(4), Rules(4, 4, 4))
+    known = dict.fromkeys(board.legal_moves, -1) | {4: 0, 5: None}
+    monkeypatch.setattr("ttt.proof.values", lambda *_, **__: known)
+    grade = audit(lambda _: 4, boards=[board], time_limit=1.25)
+    assert (grade.accuracy, grade.blunders) == (None, ())

@@ -299,3 +299,17 @@ def test_openings_are_recorded_as_moves(ttt):
     starts = openings(Rules(), 3, moves=2, seed=1)
     assert [game.boards[2] for game in read_games("a.sgf")] == starts * 2
     assert members["margin"] == tournament(["classic", "easy"], 3, openings=starts, seed=1).margin
+
+
+@pytest.mark.parametrize("stem", ["own_game", "random", "code", "numpy", "my-game.v2"])
+def test_a_hosted_bot_plays_the_very_game_of_any_file(ttt, tmp_path, stem):
+    path = tmp_path / "games" / f"{stem}.py"
+    path.parent.mkdir()
+    path.write_text(
+        "import ttt\nclass Own(ttt.Rules): pass\n"
+        "def play(board): return board.legal_moves[0] if board.rules is Own() else None"
+    )
+    words = "simulate", f"{path}:play", "random", "--game", f"{path}:Own", "--games", 1
+    result = ttt(*words, "--move-time", 9)
+    assert (result.status, result.err) == (0, "")
+    assert getattr(sys.modules.get(stem), "Own", None) is None or stem == "own_game"

@@ -1,8 +1,10 @@
 """Openings, repeated games, margins, forfeits, records and executors."""
 
+import itertools
 import math
 import multiprocessing
 import os
+import statistics
 from concurrent.futures import (
     BrokenExecutor,
     Executor,
@@ -231,3 +233,30 @@ def test_pending_work_is_cancelled(error):
     assert [future.cancelled() for future in futures] == [False, *[True] * 5]
     with pytest.raises(TypeError, match="executor must be"):
         tournament(["easy", "hard"], executor=4)
+
+
+def test_the_margin_of_three_openings_by_hand():
+    starts = [Board.from_moves(moves) for moves in ([4, 0], [0, 4], [1, 0])]
+    players = {"classic": "classic", "first": first_free}
+    points = []
+    for start in starts:
+        tallies = tournament(players, 1, board=start).tallies
+        as_x, as_o = tallies["classic", "first"], tallies["first", "classic"]
+        points.append(as_x.x_wins + as_o.o_wins + (as_x.draws + as_o.draws) / 2)
+    assert len(set(points)) > 1
+    share = (sum(points) + 0.5) / 7  # of six games, and the one that is granted
+    elo_a_point = 400 / math.log(10) / (2 * 7 * share * (1 - share))
+    deviation = elo_a_point * math.sqrt(3 * statistics.variance(points) + 1 / 4)
+    margin = tournament(players, 3, openings=starts).margin["classic"]
+    assert margin == pytest.approx(4.303 * deviation)  # Student's t for two degrees of freedom
+
+
+def test_the_cause_of_the_first_forfeit_is_kept():
+    calls = itertools.count()
+
+    def failing(board):
+        raise RuntimeError(f"call {next(calls)}")
+
+    standings = tournament({"failing": failing, "easy": "easy"}, 3, forfeit=True)
+    assert standings.forfeits["failing"] == 6
+    assert standings.causes["failing"].startswith("RuntimeError: call 0")

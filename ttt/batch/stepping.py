@@ -124,7 +124,7 @@ def games(
     width, dtype = max(map(record_format, starts[: n or 1]))
     moves: NDArray[np.signedinteger[Any]] = np.empty((n, width), dtype)
     results = np.empty(n, np.int8)
-    match.record(moves.reshape(-1), results)
+    match.play_into(moves.reshape(-1), results)
     return moves, results
 
 

@@ -121,6 +121,9 @@ class Match:
 
     Each game has its own random numbers, so the order in which they are played does not matter.
     With `forfeit`, an agent that fails loses that game. Otherwise its error is raised.
+
+    If the backend can play these games, `series` has a `BulkSeries` for each start. Otherwise it is
+    empty, and the agents are asked move by move.
     """
 
     def __init__(
@@ -176,10 +179,10 @@ class Match:
             yield game
             checkpoint(done)
 
-    def record(self, moves: Buffer, results: Buffer) -> None:
+    def play_into(self, moves: Buffer, results: Buffer) -> None:
         """Play the games into flat arrays: the moves padded with -1, and the `checkwin` codes."""
         if len(self.series) == 1:
-            self.series[0].record(moves, results)
+            self.series[0].play_into(moves, results)
             return
         width = len(moves) // max(self._count, 1)
         for number, game in enumerate(self.games()):
@@ -334,7 +337,7 @@ class BulkSeries(NamedTuple):
         share(work, self.size, self.games_per_slice, threads)
         return Tally(*counts[1:])
 
-    def record(self, moves: Buffer, results: Buffer) -> None:
+    def play_into(self, moves: Buffer, results: Buffer) -> None:
         width, _ = record_format(self.start)
 
         def work(slices: Iterator[range]) -> Generator[None, None, None]:

@@ -129,13 +129,15 @@ def _play_match(names: Pair, x: Agent | str, o: Agent | str, terms: _Terms) -> _
         for side, agent in zip(Player, (x, o), strict=True)
     )
     match = Match(x, o, terms.games, terms.starts, seed, forfeit=terms.forfeit)
-    starts = terms.starts[: terms.games]
-    if match.series and not terms.keeps_games and len(set(starts)) == len(starts):
+    # An opening that is listed twice is still one sample, but it would be two series.
+    are_distinct = len({series.start for series in match.series}) == len(match.series)
+    if match.series and are_distinct and not terms.keeps_games:
         return _count_in_bulk(match, terms.threads), []
     return _count_game_by_game(match, dict(zip(Player, names, strict=True)), terms.keeps_games)
 
 
 def _count_in_bulk(match: Match, threads: int | None) -> MatchResult:
+    """Only where all games ended alike is it worth playing them again to compare their moves."""
     tallies = match.series_tallies(threads)
     rated = [
         _once(tally) if max(tally) == sum(tally) and series.is_one_game() else tally
@@ -167,6 +169,7 @@ def _count_game_by_game(match: Match, names: dict[Player, str], keeps_games: boo
 
 
 def _once(tally: Tally) -> Tally:
+    """Return the tally of a game that was only repeated, as if it had been played once."""
     return Tally(*(min(count, 1) for count in tally))
 
 
