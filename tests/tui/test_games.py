@@ -3,6 +3,7 @@
 import re
 from random import Random
 from string import ascii_lowercase
+from types import SimpleNamespace
 
 import pytest
 from views import (
@@ -18,7 +19,8 @@ from views import (
     words,
 )
 
-from ttt import InvalidRulesError, Player, Rules, Tally, variants
+from ttt import InvalidRulesError, Player, Rules, Tally, agents, variants
+from ttt.auditing import Review, Verdict
 from ttt.variants import Cube, Misere
 
 pytestmark = [pytest.mark.posix, pytest.mark.once]
@@ -272,6 +274,47 @@ def test_a_record_is_picked_from_and_stepped_through_and_its_names_stay_text():
     press(view, "\x1b8urg")
     assert r"> 100. Ada\x1b[2J - 名" in drawn(view)
     assert (games[-1].moves, games[-1].tags["result"]) == ((4, 1, 0), "O")
+
+
+def test_undo_never_leads_from_one_recorded_game_into_another():
+    view = new_view(record=[new_game(Rules(), [4, 1]), new_game(Rules(), [8])])
+    press(view, "\nrgj\nuuu")
+    assert (view.game.moves, "no move to take back" in drawn(view)) == ((), True)
+
+
+@pytest.mark.parametrize(
+    ("proofs", "advice"),
+    [
+        ({1: -1, 2: 0}, "Engine: a1, estimate +0.50"),
+        ({0: -1, 2: 0}, None),
+        ({0: -1, 2: 1}, "Engine: c1, a proved win"),
+        (dict.fromkeys(range(16), -1) | {2: 0}, "Engine: c1, a proved draw"),
+    ],
+)
+def test_a_proof_overrules_the_engine_and_only_a_whole_one_is_called_so(
+    monkeypatch, proofs, advice
+):
+    guesser = SimpleNamespace(search=lambda board: agents.Evaluation(0, 0.5, False, (0,), 1))
+    monkeypatch.setattr("ttt.tui.analysis.engine", lambda seconds: guesser)
+    monkeypatch.setattr("ttt.tui.analysis.proved_values", lambda *_: proofs.items())
+    monkeypatch.setattr("ttt.tui.analysis.is_quick_to_solve", lambda board: False)
+    view = new_view(Rules(4, 4), agents={})
+    press(view, "a")
+    settle(view)
+    assert advice in words(view) if advice else "Engine" not in words(view)
+
+
+@pytest.mark.parametrize("before", [0, None])
+def test_a_review_fills_a_proved_better_move_and_only_stars_a_guess(monkeypatch, before):
+    game = new_game(Rules(4, 4), [0])
+    verdict = Verdict(game.start, 0, before, None if before is None else -1, (5,))
+    review = Review((verdict,), (0, -1), () if before == 0 else (verdict,), ((),))
+    monkeypatch.setattr("ttt.review", lambda game, time_limit: review)
+    view = new_view(game, agents={})
+    view.perform("review")
+    settle(view)
+    is_filled, is_starred = bool(reversed_text(view)), "*" in drawn(view)
+    assert (is_filled, is_starred) == (before is not None, before is None)
 
 
 class Odd(Rules):
