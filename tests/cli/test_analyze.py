@@ -233,3 +233,13 @@ def test_a_game_of_ones_own(ttt, tmp_path):
     broken = ttt("analyze", "--game", f"{path}:Broken")
     assert (broken.status, "Broken.winner" in broken.err) == (1, True)
     assert "no subclass of ttt.Rules named 'ttt'" in ttt("analyze", "--game", f"{path}:ttt").err
+
+
+@pytest.mark.parametrize(
+    ("options", "top_row"), [([], "." * 15), (["--rows-from=top"], ".XXXX" + "." * 10)]
+)
+def test_a_playok_game_keeps_its_names_whichever_way_up(ttt, tmp_path, options, top_row):
+    moves = "1. b1 h8 2. c1 h10 3. d1 h12 4. e1 a9 *"
+    (path := tmp_path / "game").write_text(f'[GameType "61,15"]\n\n{moves}')
+    answer = ttt("analyze", "--file", path, *options).out.split()
+    assert (answer[1][:15], answer[-1] in ("a1", "f1")) == (top_row, True)

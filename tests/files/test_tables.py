@@ -470,7 +470,17 @@ def test_a_row_that_does_not_fit_is_reported(read, content, options, bad_lines):
 )
 def test_a_column_says_whose_turn_it_is(read, header, turns, first, boards):
     content = f"board,{header}\n{A},{turns[0]}\n{B},{turns[1]}"
-    assert read(content, f"--first={first}").boards == boards
+    result = read(content, f"--first={first}")
+    assert (result.boards, f"--first {first}" in result.err) == (boards, False)
+
+
+def test_a_finished_game_has_no_turn_to_check(read):
+    assert read(f"board,turn\n{C},X\n{C},O").boards == [C, C]
+
+
+def test_json_rows_that_differ_only_at_the_end_are_told_apart(read):
+    boards = ["XO./.../..X", "XO./.../.X.", "XO./.../..X"]
+    assert read(lines(*({"board": board} for board in boards))).boards == boards
 
 
 def test_a_game_of_no_moves_is_the_empty_board(read):

@@ -240,11 +240,12 @@ class Reader:
             return board, None
         if options.first == EITHER and board.turn is board.first:
             return self._board(source, options._replace(first=turn)), None
-        # The column may name whoever has just moved, and then it must settle no row of the file.
-        raise (UnsettledError if options.first == EITHER else ValueError)(
-            f"the row says that it is {turn}'s turn, but {board.turn} is to move if {board.first} "
-            "began: give --first either if either may begin, or --first x to ignore that column"
-        )
+        cause = f"the row says that it is {turn}'s turn, but its board has {board.turn} to move"
+        ignore = "--first x to ignore that column"
+        if options.first == EITHER:
+            # The column may name whoever has just moved, and then it must settle no row at all.
+            raise UnsettledError(f"{cause}: mend the row, or give {ignore}")
+        raise ValueError(f"{cause}: give --first either if O may have begun, or {ignore}")
 
     def _board(self, source: Any, options: Options) -> Board:
         if options.rules.k is None and (board := self._plain_board(source, options.first)):
