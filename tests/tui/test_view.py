@@ -436,6 +436,13 @@ def test_every_action_can_be_performed_without_a_key():
         view.perform("resign")
 
 
+@pytest.mark.parametrize("height", range(1, 15))
+def test_the_help_says_how_to_quit_in_a_window_of_any_height(height):
+    view = new_view("gomoku", (height, 40), bindings=ALL_KEYS)
+    press(view, "?")
+    assert re.search("q Space +quit", drawn(view))
+
+
 def test_the_footer_and_the_help_show_the_hosts_bindings():
     view = new_view(bindings={"undo": "zZ", "review": "r", "hints": "", "quit": "x"})
     footer = drawn(view).splitlines()[-1].strip()

@@ -275,6 +275,7 @@ def paint_help(
     indent = max(_width_of(keys) for keys, _ in entries) + 1
     width = indent + max(len(description) for _, description in entries)
     box = panel if panel and panel.height >= len(entries) and panel.width >= width else canvas.box
+    del entries[box.height - 1 : -1]  # a low window still says how to quit, which comes last
     canvas.fill(box)
     for y, (keys, description) in enumerate(entries, box.top):
         canvas.write(y, box.left, keys, A_BOLD, box)
