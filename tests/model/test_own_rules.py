@@ -143,18 +143,39 @@ def test_just_the_positions_that_play_reaches_are_accepted(rules):
                 Board.from_state(state, rules)
 
 
+class Stacked(Misere):
+    def winner(self, board):
+        assert all(board[cell + 7] for cell in range(35) if board[cell]), "a mark floats"
+        return super().winner(board)
+
+
 @pytest.mark.once
-@pytest.mark.parametrize("rules", [Cube(), Misere(6, 6, 4), Misere(6, 7, gravity=True)], ids=str)
+@pytest.mark.parametrize("rules", [Cube(), Misere(7, 7, 4), Stacked(6, 7, gravity=True)], ids=str)
 def test_play_after_the_end_is_refused_however_many_marks_there_are(rules):
     rng, board = random.Random(3), Board(rules)
     while not board.is_over:
         after = [board.play(move) for move in board.legal_moves]
         going_on = [other for other in after if not other.is_over]
-        board = rng.choice(going_on if board.state.bit_count() < 24 else after)
+        board = rng.choice(going_on if board.state.bit_count() < 30 else after)
     assert Board.from_state(board.state, rules) == board
     free = max(cell for cell, mark in enumerate(board) if not mark)
     with pytest.raises(InvalidBoardError):
         Board.from_state(board.state | board.turn << 2 * free, rules)
+
+
+def test_a_long_game_with_an_extra_is_read_back():
+    class Counted(Rules):
+        """A board that has lost its `extra` allows no move."""
+
+        def next_extra(self, board, move):
+            return move + 1
+
+        def legal_moves(self, board):
+            is_open = board.extra or not board.state
+            return super().legal_moves(board) if is_open else ()
+
+    board = Board.from_moves(range(19, -1, -1), Counted(7, 7))
+    assert Board.parse(board.notation, rules=board.rules) == board
 
 
 def test_a_subclass_of_ultimate_may_reach_more_boards():
@@ -329,7 +350,7 @@ def test_a_faulty_method_is_named(method, answer, cause):
 
 
 @pytest.mark.parametrize("method", ["winner", "legal_moves"])
-@pytest.mark.parametrize("name", ["winner", "legal_moves", "is_over", "play"])
+@pytest.mark.parametrize("name", ["winner", "legal_moves", "is_over", "is_draw", "play"])
 def test_a_method_that_asks_the_board_for_its_own_answer_is_told_so(method, name):
     def ask(_, board):
         return board.play(0) if name == "play" else getattr(board, name)
@@ -353,6 +374,15 @@ def test_symmetries_that_a_banned_cell_spoils_are_refused():
     assert len(Board(Lopsided([4])).symmetries()) == 8
     with pytest.raises(InvalidRulesError, match="keep the first moves legal"):
         Board(Lopsided([0])).canonical()
+
+
+def test_under_gravity_a_symmetry_must_keep_the_floor():
+    class UpsideDown(Rules):
+        def symmetries(self):
+            return Rules().symmetries()
+
+    with pytest.raises(InvalidRulesError, match="move whole columns"):
+        Board(UpsideDown(gravity=True)).canonical()
 
 
 def test_the_classic_ai_refuses_another_game():

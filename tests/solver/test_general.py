@@ -178,6 +178,47 @@ def test_its_rules_about_lines_agree_with_the_solvers_in_c(rules, free_cells):
         assert solve(board) == solve(known), known
 
 
+class Alternating(Rules):
+    """A reply may not be in the column of the last move."""
+
+    def next_extra(self, board, move):
+        return 1 + move % self.cols
+
+    def legal_moves(self, board):
+        return [move for move in super().legal_moves(board) if 1 + move % self.cols != board.extra]
+
+
+class Reserved(Rules):
+    """O may never play in the column of the first move, so mirrored marks can differ in value."""
+
+    def next_extra(self, board, move):
+        return board.extra or 1 + move % self.cols
+
+    def legal_moves(self, board):
+        moves = super().legal_moves(board)
+        return [move for move in moves if board.turn is Player.X or 1 + move % 3 != board.extra]
+
+    def symmetries(self):
+        return Rules(self.rows, self.cols, gravity=True).symmetries()
+
+    def mirror_extra(self, extra, cells):
+        return extra and 1 + cells[extra - 1]
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(
+    "board",
+    [
+        Board.from_moves([0, 1, 2, 0, 3, 2, 1, 2], Alternating(3, 4, gravity=True)),
+        Board.from_moves([0, 1, 2, 4], Reserved()),
+        Board.from_moves([0, 4], Reserved()),
+    ],
+    ids=repr,
+)
+def test_shortcuts_are_not_taken_where_the_rules_spoil_them(board):
+    assert analyze(board) == outcomes_of(board)
+
+
 def test_known_results():
     assert solve(Board(Misere())) == (None, 9, (4,))
     assert solve(Board(Cube(3))) == (Player.X, 7, (13,))
