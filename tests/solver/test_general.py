@@ -188,15 +188,14 @@ class Alternating(Rules):
         return [move for move in super().legal_moves(board) if 1 + move % self.cols != board.extra]
 
 
-class Reserved(Rules):
-    """O may never play in the column of the first move, so mirrored marks can differ in value."""
+class Prize(Rules):
+    """On a full board, whoever holds the bottom cell of the first move's column wins."""
 
     def next_extra(self, board, move):
         return board.extra or 1 + move % self.cols
 
-    def legal_moves(self, board):
-        moves = super().legal_moves(board)
-        return [move for move in moves if board.turn is Player.X or 1 + move % 3 != board.extra]
+    def winner(self, board):
+        return board[2, board.extra - 1] if all(board) else None
 
     def symmetries(self):
         return Rules(self.rows, self.cols, gravity=True).symmetries()
@@ -210,8 +209,7 @@ class Reserved(Rules):
     "board",
     [
         Board.from_moves([0, 1, 2, 0, 3, 2, 1, 2], Alternating(3, 4, gravity=True)),
-        Board.from_moves([0, 1, 2, 4], Reserved()),
-        Board.from_moves([0, 4], Reserved()),
+        Board.from_moves([0, 1, 2, 4], Prize()),
     ],
     ids=repr,
 )
