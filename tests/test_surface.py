@@ -33,6 +33,10 @@ SUBCOMMANDS = "analyze audit bench gomocup review simulate tournament verify --v
 COMMANDS = ["ttt", *(f"ttt {name}" for name in SUBCOMMANDS.split())]
 
 
+def is_class(value):
+    return inspect.isclass(value) and not get_origin(value)  # Python 3.10 takes an alias for one
+
+
 def exports():
     """Yield each public name with its value, and with the members that this package defines."""
     seen = set()
@@ -40,7 +44,7 @@ def exports():
         for name in module.__all__:
             value = getattr(module, name)
             yield f"{module.__name__}.{name}", value
-            if inspect.isclass(value) and value not in seen:
+            if is_class(value) and value not in seen:
                 seen.add(value)
                 yield from members(name, value)
     yield from members("agents.random()", type(agents.random()))
@@ -61,7 +65,7 @@ def members(owner, kind):
 
 
 def described(name, value):
-    if inspect.isclass(value) and issubclass(value, Exception | int):
+    if is_class(value) and issubclass(value, Exception | int):
         return f"{name} < {value.__bases__[0].__name__}"
     if not callable(value) or inspect.isbuiltin(value) or get_origin(value):
         return f"{name} = {int(value)}" if isinstance(value, int) else name
@@ -92,7 +96,7 @@ def test_the_public_names_are_those_listed():
 @pytest.mark.once
 def test_the_source_of_every_public_class_can_be_shown():
     for name, value in exports():
-        if inspect.isclass(value):
+        if is_class(value):
             assert f"class {value.__name__}" in inspect.getsource(value), name
 
 
@@ -115,7 +119,7 @@ def test_every_public_name_has_a_docstring():
     """One that Python inherits or makes up, as for a named tuple, does not count."""
     everything = [*exports(), *((name, import_module(name)) for name in PUBLIC_MODULES)]
     for name, value in everything:
-        kinds = inspect.isfunction, inspect.isclass, inspect.ismodule
+        kinds = inspect.isfunction, is_class, inspect.ismodule
         if any(is_a(inspect.unwrap(value)) for is_a in kinds) or isinstance(value, property):
             assert inspect.cleandoc(value.__doc__ or "") in written_docstrings(), name
 

@@ -79,7 +79,7 @@ def test_it_is_told_its_time(ttt, tmp_path, options, told):
     [
         ("submission.py --style connectx", 2, "add --gravity"),
         ("submission.py --style connectx --gravity --marks .,x,o", 2, "always 0, 1 and 2"),
-        ("submission.py --gravity", 1, "give --style connectx"),
+        ("submission.py --gravity", 1, "or --style connectx"),
         ("empty.py --style connectx --gravity", 1, "defines no function"),
         ("located.py --style connectx --gravity", 1, "name '__file__' is not defined"),
         ("json: --style connectx --gravity", 1, "as in 'json:play'"),
