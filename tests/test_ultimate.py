@@ -181,6 +181,14 @@ def test_what_the_tree_proves_the_exact_search_confirms(most_boards):
 
 
 @pytest.mark.c_only
+def test_the_tree_of_the_last_move_serves_only_the_same_position():
+    engine, board = agents.engine(time_limit=0.005), Board(Ultimate()).play("e5")
+    for move in board.legal_moves:
+        engine(board)
+        assert engine(board.play(move)) in board.play(move).legal_moves
+
+
+@pytest.mark.c_only
 def test_the_engine_beats_hard_with_either_colour():
     players = {"engine": agents.engine(simulations=1000, seed=0), "hard": "hard"}
     tallies = ttt.tournament(players, 3, board=Board(Ultimate()), seed=0).tallies
