@@ -56,7 +56,8 @@ def play(options, number):
     """Return the engine's points, the moves, and each side's seconds for each of its moves."""
     board, side = Board(Ultimate(most_boards=bool(options.program))), list(Player)[number % 2]
     if options.program:
-        opponent = agents.codingame([options.program], time_limit=options.seconds)
+        # The program keeps its own clock. A stall of the machine must not end the match.
+        opponent = agents.codingame([options.program], time_limit=10)
     else:
         opponent = nullcontext(OpenSpielMCTS(options.seconds, number))
     with opponent as other:

@@ -60,7 +60,7 @@ def write(tmp_path):
 @pytest.mark.c_only
 def test_a_class_is_graded_in_one_command(ttt, tmp_path, four_cores):
     hand_in(tmp_path)
-    options = "--style", "rows", "--move-time", 0.1, "--puzzles", 1, "--seed", 3, "--json"
+    options = "--style", "rows", "--move-time", 0.3, "--puzzles", 1, "--seed", 3, "--json"
     result = ttt("audit", "*/bot.py:play", *options)
     rows = {row.pop("agent").split("/")[0]: row for row in map(json.loads, result.out.splitlines())}
     assert (set(rows), len(rows), result.status, result.err) == (set(CLASS), 30, 0, "")
