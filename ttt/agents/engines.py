@@ -23,7 +23,7 @@ from ttt.solver.choice import (
 )
 from ttt.solver.engine_searches import BoardSearch
 from ttt.solver.lines import is_won_by_lines
-from ttt.solver.search import Searcher, SearchPaused, free_cells, has_in_play_at_most
+from ttt.solver.search import Searcher, SearchPaused, count_free, has_in_play_at_most
 
 
 class _Stages(NamedTuple):
@@ -113,7 +113,7 @@ class _Decision:
     def __init__(self, board: Board, search: BoardSearch, limits: SearchLimits, seed: int) -> None:
         self._board, self._search, self._limits, self._seed = board, search, limits, seed
         self._nodes = 0  # of the search by estimates
-        self._is_endgame = free_cells(board) <= _ENDGAME
+        self._is_endgame = count_free(board) <= _ENDGAME
         self._stage: float | None = None  # of the exact search, unless it must finish
         self._prover = solver_for(board.rules, self._check_the_clock, limits.memory)
 
@@ -147,7 +147,7 @@ class _Decision:
             return self._as_proved(self._quickest_win(win, stages), 1)
 
         # Step 2: rank the moves. A small game has little to search, so nobody need wait.
-        found = self._rank_moves(stages.choosing, min(32 << free_cells(board), self._limits.nodes))
+        found = self._rank_moves(stages.choosing, min(32 << count_free(board), self._limits.nodes))
         if found.score > PROVED:
             return self._as_proved(self._quickest_win(found.ranking[0], stages), 1, found)
 

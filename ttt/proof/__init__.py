@@ -11,10 +11,9 @@ from ttt.board import Board, as_board, completing_moves
 from ttt.errors import OutOfReachError
 from ttt.player import Player
 from ttt.rules import STANDARD, Rules
-from ttt.solver import analyze, best_move, is_quick_to_solve, result_for
+from ttt.solver import analyze, best_move, is_quick_to_solve, result_for, with_html
 from ttt.solver.choice import checked_limits, solver_for
 from ttt.solver.lines import open_lines
-from ttt.solver.results import with_html
 from ttt.solver.search import Result, Searcher, SearchPaused, mirrored_moves
 
 __all__ = ["Proof", "best_line", "prove", "values"]

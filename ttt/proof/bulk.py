@@ -17,8 +17,7 @@ from ttt.proof import FIRST_TURN_SECONDS, TURN_GROWTH, MoveProver
 from ttt.rules import Rules
 from ttt.solver import result_for
 from ttt.solver.choice import has_prover, solver_for
-from ttt.solver.provers import BackendSearcher, Prover
-from ttt.solver.search import DEFAULT_MEMORY, free_cells, mirrored_moves
+from ttt.solver.search import DEFAULT_MEMORY, BackendSearcher, Prover, count_free, mirrored_moves
 from ttt.states import packed
 
 # Positions differ greatly in work, so each thread takes many small batches.
@@ -97,7 +96,7 @@ def move_values(
     count = min(threads or len(boards), len(boards), usable_cores() if has_prover(rules) else 1)
     provers = [MoveProver(rules, deadline, DEFAULT_MEMORY // count) for _ in range(count)]
     # Under a time limit it goes in rounds, so that no hard move keeps the easy ones waiting.
-    open_rows = sorted(range(len(boards)), key=lambda row: free_cells(boards[row]))
+    open_rows = sorted(range(len(boards)), key=lambda row: count_free(boards[row]))
     seconds = 0.0 if deadline.is_set else math.inf
     try:
         while open_rows and deadline.remaining():

@@ -17,8 +17,7 @@ from ttt.player import Player
 from ttt.proof import Proof, proof_of
 from ttt.rules import Rules, refusal, require_plain
 from ttt.solver.choice import checked_limits
-from ttt.solver.provers import ProofNumberSearcher, bitboards
-from ttt.solver.search import DEFAULT_MEMORY
+from ttt.solver.search import DEFAULT_MEMORY, ProofNumberSearcher, bitboards
 
 _INDEX_SHARE = 4  # of the memory, one part in so many finds lemmas again, and the rest proves
 _GZIP_LEVEL = 3

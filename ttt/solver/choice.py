@@ -39,14 +39,11 @@ def solver_for(
     rules: Rules, check: Callable[[], None], memory: int | None = None, threads: int = 1
 ) -> "Searcher":
     """Return an exact search. It calls `check` between slices of work, which may raise to stop."""
+    from ttt.solver.search import GravitySearcher, ProofNumberSearcher, UltimateSearcher
+
     if has_prover(rules):
-        from ttt.solver.provers import GravitySearcher, ProofNumberSearcher
-
         return (GravitySearcher if rules.gravity else ProofNumberSearcher)(check, memory, threads)
-
     if in_c("ultimate", rules):
-        from ttt.solver.provers import UltimateSearcher
-
         return UltimateSearcher(check, memory, threads)
 
     from ttt.solver.general import GeneralSearcher, ThreatSearcher

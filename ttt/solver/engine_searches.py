@@ -15,7 +15,7 @@ from ttt.board import Board, cells_of
 from ttt.player import Player
 from ttt.rules import cell_for_move
 from ttt.solver.lines import OpenLines, open_lines
-from ttt.solver.search import free_cells
+from ttt.solver.search import count_free
 
 NODES_PER_MILLISECOND = 40
 
@@ -83,7 +83,7 @@ class _AlphaBeta(_Counted):
         self._score, line = _estimate(root), ranking[:1]
         self._failures: dict[int, int] = {}
         with suppress(_Stopped):
-            for depth in range(1, min(free_cells(root.board), _DEEPEST) + 1):
+            for depth in range(1, min(count_free(root.board), _DEEPEST) + 1):
                 if fours := self._win_by_fours(root, depth):
                     return SearchResult(WIN - len(fours) - 2, fours[:1], fours, self._nodes)
                 self._score, line = self._best_of(root, ranking, -WIN, WIN, depth, 0)

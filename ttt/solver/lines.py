@@ -172,7 +172,7 @@ class OpenLines:
         return ((lines & -lines).bit_length() - 1) // self._bits.width + 1
 
     def highest_score(self, free: int) -> int:
-        """Return the most that the mover can score, as `ttt.solver.negamax` counts."""
+        """Return the most that the mover can score, as `Negamax` counts."""
         return free
 
     def potential(self, lines: int) -> float:
