@@ -9,7 +9,7 @@ from plain_search import endgames
 
 from ttt import Board, Player, Rules, positions, solve, values
 from ttt._runtime.control import Deadline, watching
-from ttt.proof.bulk import label, move_values
+from ttt.proof import label, move_values
 from ttt.variants import Misere
 
 

@@ -43,12 +43,12 @@ def value(
     storage, array = read_states(states, rules)
     if storage is PACKED:
         return PACKED.look_up(position_table(_value_on_3x3, np.int8), array, PACKED.board)
-    from ttt.proof import bulk, prove  # 3×3 needs none of the search
+    from ttt.proof import label, prove  # 3×3 needs none of the search
 
     if isinstance(storage, Grids):
         storage.require_reachable(array)
         cells, results = array.astype(np.int8, order="C"), np.empty(array.shape[:-2], np.int8)
-        bulk.label(storage.rules, cells.ravel(), results.ravel(), deadline)
+        label(storage.rules, cells.ravel(), results.ravel(), deadline)
         return results
     found = [
         result_for(board.turn, prove(board, time_limit=deadline.remaining()).winner)
@@ -117,7 +117,7 @@ def _task(rules: Rules, end: float, threads: int, states: States) -> Array:
 
 def _move_values(storage: Storage, states: Array, deadline: Deadline, threads: int | None) -> Array:
     """Return a row for each state, and NaN for what the time did not allow."""
-    from ttt.proof import bulk  # 3×3 needs none of the search
+    from ttt.proof import label, move_values  # 3×3 needs none of the search
 
     rules = storage.rules
     found = np.full((len(states), rules.move_count), np.nan, np.float32)
@@ -127,11 +127,11 @@ def _move_values(storage: Storage, states: Array, deadline: Deadline, threads: i
         rows, moves = storage.observe(states)[1].nonzero()
         cells, results = storage.play(states[rows], moves), np.full(len(rows), _OPEN, np.int8)
         with suppress(TimeoutError):
-            bulk.label(rules, cells.ravel(), results, deadline.part(1 / 2), threads)
+            label(rules, cells.ravel(), results, deadline.part(1 / 2), threads)
         found[rows, moves] = np.where(results == _OPEN, np.nan, -results)
         open_rows = np.unique(rows[results == _OPEN])
     # This way takes turns among the moves, so that a hard one keeps no easy one waiting.
-    rest = bulk.move_values(storage.boards(states[open_rows]), deadline, threads)
+    rest = move_values(storage.boards(states[open_rows]), deadline, threads)
     found[open_rows] = np.fmax(found[open_rows], np.reshape(rest, (-1, rules.move_count)))
     return found
 
