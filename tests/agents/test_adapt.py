@@ -144,7 +144,7 @@ def test_no_answer_plays_the_first_column_and_unnamed_arguments_are_not_passed()
 
 def test_the_overage_time_is_for_the_whole_game(monkeypatch):
     clock, told = [0], []
-    monkeypatch.setattr("ttt.agents.connectx.perf_counter", lambda: clock[0])
+    monkeypatch.setattr("ttt.agents.adapters.perf_counter", lambda: clock[0])
 
     def bot(observation):
         told.append(observation.remainingOverageTime)

@@ -14,8 +14,13 @@ from typing import Any, NamedTuple
 from ttt import agents
 from ttt._hosting.files import SourceFile
 from ttt._runtime.checks import short_repr
-from ttt.agents.adapters import AdaptedAgent, requires_two
-from ttt.agents.connectx import KAGGLE_MOVE_TIME, Submission, require_connectx
+from ttt.agents.adapters import (
+    KAGGLE_MOVE_TIME,
+    AdaptedAgent,
+    Submission,
+    require_connectx,
+    requires_two,
+)
 from ttt.agents.programs import (
     CODINGAME_TIME_LIMIT,
     require_codingame,
