@@ -41,7 +41,7 @@ def test_a_seed_decides_them(rules):
 
 
 def test_rules_without_puzzles_end_the_search(monkeypatch):
-    monkeypatch.setattr("ttt.auditing._puzzles._FRUITLESS_EFFORT", 2000)
+    monkeypatch.setattr("ttt.auditing.position_sets._FRUITLESS_EFFORT", 2000)
     with pytest.raises(ValueError, match="only 0 puzzles"):
         puzzles(Rules(3, 4, 4), 1, seed=0)  # its lines never cross, so nobody can fork
 

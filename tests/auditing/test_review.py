@@ -13,7 +13,7 @@ from reference import cells_of, minimax
 from ttt import Board, Game, Player, Review, Rules, agents, analyze, review
 from ttt.agents.engines import SearchLimits
 from ttt.auditing import Verdict
-from ttt.auditing._judging import Judgement
+from ttt.auditing.reviews import Judgement
 
 
 def played(moves, board=None):
@@ -110,7 +110,7 @@ def test_every_board_has_a_score_and_only_a_proof_is_certain(rules, time_limit):
 
 @pytest.mark.c_only
 def test_a_move_far_from_the_fight_is_doubted(monkeypatch):
-    monkeypatch.setattr("ttt.auditing._judging._UNTIMED_EFFORT", (5, 10))
+    monkeypatch.setattr("ttt.auditing.reviews._UNTIMED_EFFORT", (5, 10))
     result = review(played(["h8", "h9", "a1"], Board(Rules(15, 15))))
     assert result.doubts == result.moves[2:]
     assert "Move 3: X plays a1." in str(result)

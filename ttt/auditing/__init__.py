@@ -1,7 +1,7 @@
 """Where an agent or a game went wrong: audits, reviews and puzzles."""
 
-from ttt.auditing._puzzles import puzzles
 from ttt.auditing.audits import audit
+from ttt.auditing.position_sets import puzzles
 from ttt.auditing.report import Audit, Blunder, Failure, Odds, SideAudit
 from ttt.auditing.reviews import Review, Verdict, review
 

@@ -13,10 +13,11 @@ from ttt._render.notebook import strip_html, text_html
 from ttt._render.text import Frame, any_of, counted, frame_text
 from ttt.agents.adapters import STYLES
 from ttt.agents.protocol import KINDS, brief, kind_of
-from ttt.auditing._strategy import MOST_LOSING_LINES
 from ttt.board import Board
 from ttt.player import Player
 from ttt.rules import STANDARD, Rules
+
+MOST_LOSING_LINES = 100_000
 
 _FINDINGS_SHOWN = 3
 _MOST_CELLS_IN_A_TITLE = 36
