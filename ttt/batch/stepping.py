@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ttt._runtime.checks import at_least, short_repr
-from ttt.batch.arrays import Array, States, integers
-from ttt.batch.storage import read_states, storage_of
+from ttt.batch.storage import Array, States, integers, read_states, storage_of
 from ttt.board import Board
 from ttt.referee import symmetries_of
 from ttt.rules import STANDARD, Rules, as_rules, has_extra

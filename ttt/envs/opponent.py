@@ -13,9 +13,8 @@ from ttt.agents.protocol import Agent
 from ttt.agents.wrapper import wrap
 from ttt.backends.chosen import mnk
 from ttt.backends.fast_paths import serves
-from ttt.batch.arrays import Array
 from ttt.batch.stepping import Step, View
-from ttt.batch.storage import Storage
+from ttt.batch.storage import Array, Storage
 from ttt.board import Board, positions
 from ttt.player import Player, as_player
 from ttt.rules import STANDARD, Rules

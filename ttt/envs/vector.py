@@ -13,9 +13,8 @@ from ttt._runtime.checks import at_least, short_repr
 from ttt.agents.networks import legal_in_game
 from ttt.agents.protocol import Agent
 from ttt.backends.common import random_at
-from ttt.batch.arrays import Array
 from ttt.batch.stepping import Step, View, as_actions, replace_games
-from ttt.batch.storage import storage_of
+from ttt.batch.storage import Array, storage_of
 from ttt.board import Board
 from ttt.envs import _interface
 from ttt.envs._interface import Observation, RulesLike
