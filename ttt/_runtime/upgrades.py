@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ttt import batch
-from ttt.envs.vector import Streams
+from ttt.envs.gym import Streams
 from ttt.player import Player
 from ttt.rules import STANDARD
 

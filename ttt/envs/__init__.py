@@ -10,19 +10,21 @@ has a registry.
 [1, 1, 1, 1, 0, 1, 0, 1, 1]
 """
 
+# A missing extra must be explained before it is imported.
+# ruff: noqa: E402
 from ttt._runtime.checks import require_extra as _require_extra
 
 _require_extra(__name__, "rl", "gymnasium", "pettingzoo", "numpy")
 
-import gymnasium as _gymnasium  # noqa: E402
-import pettingzoo as _pettingzoo  # noqa: E402
+import gymnasium as _gymnasium
+import pettingzoo as _pettingzoo
 
-from ttt.envs.aec import TicTacToeAECEnv as TicTacToeAECEnv  # noqa: E402
-from ttt.envs.aec import aec_env  # noqa: E402
-from ttt.envs.opponent import Opponent as Opponent  # noqa: E402
-from ttt.envs.single import TicTacToeEnv as TicTacToeEnv  # noqa: E402
-from ttt.envs.vector import Streams as Streams  # noqa: E402
-from ttt.envs.vector import TicTacToeVectorEnv as TicTacToeVectorEnv  # noqa: E402
+from ttt.envs.aec import TicTacToeAECEnv as TicTacToeAECEnv
+from ttt.envs.aec import aec_env
+from ttt.envs.gym import Opponent as Opponent
+from ttt.envs.gym import Streams as Streams
+from ttt.envs.gym import TicTacToeEnv as TicTacToeEnv
+from ttt.envs.gym import TicTacToeVectorEnv as TicTacToeVectorEnv
 
 __all__ = ["aec_env"]
 

@@ -1,27 +1,110 @@
-"""Many games of one side against an agent, for Gymnasium."""
+"""One side against an agent, for Gymnasium: in one game, or in many at once."""
 
-from functools import lru_cache, partial
-from typing import Any
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
+from typing import Any, TypeAlias
 
+import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from ttt import agents, batch
 from ttt._runtime.checks import at_least, short_repr
 from ttt.agents.networks import legal_in_game
 from ttt.agents.protocol import Agent
+from ttt.agents.wrapper import wrap
+from ttt.backends.chosen import mnk
 from ttt.backends.common import random_at
+from ttt.backends.fast_paths import serves
 from ttt.batch.stepping import Step, View, as_actions, replace_games
-from ttt.batch.storage import Array, storage_of
-from ttt.board import Board
+from ttt.batch.storage import Array, Storage, storage_of
+from ttt.board import Board, positions
 from ttt.envs import _interface
 from ttt.envs._interface import Observation, RulesLike
-from ttt.envs.opponent import Opponent
 from ttt.errors import IllegalMoveError
-from ttt.player import Player
+from ttt.player import Player, as_player
 from ttt.rules import STANDARD, Rules
+from ttt.solver import result_for
+
+
+class TicTacToeEnv(gymnasium.Env[Observation, Any]):
+    """A Gymnasium environment in which you play `side` against `opponent`.
+
+    A step is your move and the opponent's answer. An illegal move loses.
+    """
+
+    metadata = _interface.METADATA.copy()
+
+    def __init__(
+        self,
+        opponent: Agent | str | None = None,
+        side: int | str = "X",
+        render_mode: str | None = None,
+        *,
+        rules: RulesLike = STANDARD,
+    ) -> None:
+        rules = _interface.checked_rules(rules)
+        self.render_mode = _interface.checked_render_mode(render_mode)
+        self.observation_space = _interface.observation_space(rules)
+        self.action_space = _interface.action_space(rules)
+        self._opponent = Opponent(opponent, side, rules)
+        self._board, self._side, self._playing = Board(rules), Player.X, False
+
+    @property
+    def board(self) -> Board:
+        """The position now."""
+        return self._board
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        board = _interface.given_board(options, self._board.rules)
+        opponent_is_next = board is not None and self._opponent.is_next_on(board)
+        super().reset(seed=seed)
+        if seed is not None:
+            self._opponent.seed(self.np_random)
+        if board is None:
+            board = Board(self._board.rules)
+            opponent_is_next = bool(self._opponent.begins(lambda: self.np_random.random(1)))
+        if opponent_is_next:
+            board = self._answered(board)
+        self._board, self._side, self._playing = board, board.turn, True
+        return self._show(), {}
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        if not self._playing:
+            raise ResetNeeded("no game is under way: call reset()")
+        move = _interface.checked_action(action, self._board)
+        illegal = move not in self._board.legal_moves
+        if not illegal:
+            self._board = self._answered(self._board.play(move))
+        self._playing = not (illegal or self._board.is_over)
+        reward = -1 if illegal else result_for(self._side, self._board.winner)
+        return self._show(), float(reward), not self._playing, False, {"illegal": illegal}
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Return which moves may be played."""
+        return self._observation()["action_mask"].astype(np.bool_)
+
+    def render(self) -> Any:
+        return _interface.render(self._board, self.render_mode)
+
+    def _answered(self, board: Board) -> Board:
+        if board.is_over:
+            return board
+        return board.play(self._opponent.move(board, self.np_random.random()))
+
+    def _observation(self) -> Observation:
+        return _interface.observation(self._board, self._side, self._playing)
+
+    def _show(self) -> Observation:
+        if self.render_mode == "human":
+            self.render()
+        return self._observation()
+
 
 _AUTORESET_MODES = {mode.value.lower(): mode for mode in AutoresetMode}
 
@@ -299,3 +382,121 @@ def _with_endings(illegal: Array, ended: Array, last: Observation) -> dict[str, 
         info["final_info"] = {"illegal": illegal, "_illegal": ended.copy()}
         info["_final_info"] = ended.copy()
     return info
+
+
+# Gives a random number from [0, 1) for each game. That takes time, and many opponents need none.
+Draw: TypeAlias = Callable[[], NDArray[np.float64]]
+
+
+class Opponent:
+    """The other side, which plays from the environment's random numbers."""
+
+    def __init__(self, opponent: Agent | str | None, learner_side: int | str, rules: Rules) -> None:
+        if opponent is None:
+            opponent = "classic" if "classic" in agents.names(rules) else "hard"
+        self._name = opponent if isinstance(opponent, str) else None
+        self._agent = wrap(opponent)
+        self._agent.require_can_play(rules)
+        try:
+            self._side = None if learner_side == "random" else as_player(learner_side, "side")
+        except ValueError:
+            raise ValueError(
+                f"side must be X, O or 'random', not {short_repr(learner_side)}"
+            ) from None
+        if self._side is not Player.X:
+            _require_a_turn_after(Board(rules), "side='X'")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_agent": self._agent.agent}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved, _agent=wrap(saved["_agent"]))
+
+    def seed(self, random: np.random.Generator) -> None:
+        """A policy is sampled here, so only a named agent without one needs a seed."""
+        if self._name and not self._agent.has_policy:
+            self._agent = wrap(self._name, int(random.integers(1 << 63)))
+
+    def begins(self, draw: Draw) -> NDArray[np.bool_] | bool:
+        """Return whether the opponent is X, in some new games or in all."""
+        return draw() < 0.5 if self._side is None else self._side is Player.O
+
+    def is_next_on(self, board: Board) -> bool:
+        """Return who moves on a given board. With no fixed side, the learner does."""
+        if self._side in (None, board.turn):
+            return False
+        _require_a_turn_after(board, f"side='{board.turn}' or 'random'")
+        return True
+
+    def move(self, board: Board, uniform: float) -> int:
+        return self._agent.move(board, uniform)
+
+    def moves(
+        self,
+        storage: Storage,
+        view: View | Step,
+        o_began: Array,
+        asked: Array,
+        draw: Draw,
+        filler: int,
+    ) -> Array:
+        """Return a move for each game that is `asked`, and `filler` for the others.
+
+        A batched agent sees them all.
+        """
+        if self._agent.is_batched:
+            return np.where(asked, self._agent.actions(view.observation, view.action_mask), filler)
+        moves = np.full(len(asked), filler, np.int64)
+        if self._agent.builtin == "random" and not serves("grid", storage.rules):
+            totals = view.action_mask[asked].cumsum(axis=1)  # spares a `Board` for each game
+            moves[asked] = (totals > draw()[:, None] * totals[:, -1:]).argmax(axis=1)
+        else:
+            moves[asked] = self._drawn_moves(storage, view.state[asked], o_began[asked], draw())
+        return moves
+
+    def _drawn_moves(
+        self, storage: Storage, states: Array, o_began: Array, uniforms: NDArray[np.float64]
+    ) -> NDArray[np.int64]:
+        agent, rules = self._agent, storage.rules
+        if agent.builtin and agent.has_policy and rules is STANDARD:
+            bounds = _builtin_bounds(agent.builtin)[batch.index(states)]
+        elif skill := agent.skill(rules):
+            keys, moves = (uniforms * 2.0**64).astype(np.uint64), np.empty(len(states), np.int64)
+            mnk.choose_moves(rules, skill, states.ravel(), keys, moves)
+            return moves
+        elif agent.has_policy:
+            places: dict[Board, int] = {}  # a policy is asked once a position
+            rows = [places.setdefault(b, len(places)) for b in storage.boards(states, o_began)]
+            bounds = _bounds(list(map(agent.weights, places)), rules)[rows]
+        else:
+            boards = storage.boards(states, o_began)
+            return np.array(list(map(self.move, boards, uniforms.tolist())), np.int64)
+        drawn: NDArray[np.int64] = (bounds > uniforms[:, None]).argmax(axis=1)
+        return drawn
+
+
+def _require_a_turn_after(board: Board, remedy: str) -> None:
+    if any(board.play(move).is_over for move in board.legal_moves):
+        raise ValueError(
+            f"the opponent is to move on {board.notation}, and could end the game before your "
+            f"first step; make the environment with {remedy}"
+        )
+
+
+def _bounds(policies: list[dict[int, int]], rules: Rules) -> NDArray[np.float64]:
+    """Return each policy's running total of chance over the moves."""
+    chances = np.zeros((len(policies), rules.move_count))
+    for row, weights in zip(chances, policies, strict=True):
+        total = sum(weights.values())
+        row[list(weights)] = [weight / total for weight in weights.values()]
+    totals = chances.cumsum(axis=1)
+    bounds: NDArray[np.float64] = totals / totals[:, -1:]  # so the last is exactly 1
+    return bounds
+
+
+@cache
+def _builtin_bounds(name: str) -> NDArray[np.float64]:
+    # A finished board is never looked up, but it needs a row.
+    agent = wrap(name)
+    policies = [{0: 1} if board.is_over else agent.weights(board) for board in positions()]
+    return _bounds(policies, Rules())
