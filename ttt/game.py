@@ -1,5 +1,6 @@
 """The mutable record of one game."""
 
+import json
 from copy import deepcopy
 from typing import Any, TypeVar
 
@@ -134,8 +135,6 @@ _Game = TypeVar("_Game", bound=Game)
 
 
 def tags_as_json(tags: dict[str, Any]) -> str:
-    import json  # keeps `import ttt` quick
-
     try:
         return json.dumps(tags)
     except (TypeError, ValueError, RecursionError) as error:
@@ -143,8 +142,6 @@ def tags_as_json(tags: dict[str, Any]) -> str:
 
 
 def _parse_save(text: str | bytes) -> Any:
-    import json  # keeps `import ttt` quick
-
     if not isinstance(text, str | bytes | bytearray):
         raise TypeError(f"a saved game is text, not {type(text).__name__}")
     if len(text) > _LONGEST_SAVE:

@@ -20,12 +20,8 @@ def move_name(move: int, rules: Rules) -> str:
     return column_letter(move) if rules.gravity else cell_name(move, rules)
 
 
-def is_pair(move: object) -> TypeGuard[Any]:
-    """Return whether a move is a row and a column, in a tuple, a list or an array."""
-    return _has_length(move, 2)
-
-
 def _has_length(move: object, length: int) -> TypeGuard[Any]:
+    """Return whether a move has so many parts, in a tuple, a list or an array."""
     if isinstance(move, tuple | list):
         return len(move) == length
     return getattr(move, "shape", None) == (length,)
@@ -42,7 +38,7 @@ def as_cell(move: object, rules: Rules) -> int:
         return _read(move, rules)
     if rules.layers > 1 and _has_length(move, 3):
         return _in_layer(move, rules)
-    if is_pair(move):
+    if _has_length(move, 2):
         row, col = integer(move[0], "row"), integer(move[1], "col")
         return _at(row, col, rules, f"({short_repr(row)}, {short_repr(col)})")
     try:
@@ -62,7 +58,7 @@ def _in_layer(move: Any, rules: Rules) -> int:
 
 def _as_column(move: object, rules: Rules) -> int:
     choices = f"the columns are 0 to {rules.cols - 1}, or a to {column_letter(rules.cols - 1)}"
-    if is_pair(move):
+    if _has_length(move, 2):
         raise IllegalMoveError(f"under gravity a move is a column, not a pair: {choices}")
     if not isinstance(move, str):
         column = integer(move, "a column")

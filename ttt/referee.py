@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ttt._runtime.checks import integer, short_repr
 from ttt.errors import InvalidRulesError
@@ -14,6 +14,8 @@ from ttt.rules import MOST_EXTRA, Rules, has_extra, overrides
 
 if TYPE_CHECKING:
     from ttt.board import Board
+
+_T = TypeVar("_T")
 
 _MOST_LINES, _MOST_SYMMETRIES = 100_000, 10_000
 _MOST_SMALL_CELLS = 15 * 15
@@ -41,40 +43,35 @@ def symmetries_of(rules: Rules) -> tuple[Cells, ...]:
         return tuple(Rules.symmetries(rules))
     if not overrides(rules, "symmetries"):
         return tuple(rules.symmetries())
-    symmetries: tuple[Cells, ...] = _ask(rules, "symmetries", _checked_symmetries)
-    return symmetries
+    return _ask(rules, "symmetries", _checked_symmetries)
 
 
 def winner_of(board: "Board") -> Player | None:
-    winner: Player | None = _ask(board.rules, "winner", _checked_winner, board)
-    return winner
+    return _ask(board.rules, "winner", _checked_winner, board)
 
 
 def legal_moves_of(board: "Board") -> Cells:
     free = free_cells(board.state, board.rules.move_count)
     if type(board.rules).legal_moves is Rules.legal_moves:
         return free
-    moves: Cells = _ask(board.rules, "legal_moves", lambda _, given: _among(free, given), board)
-    return moves
+    return _ask(board.rules, "legal_moves", lambda _, given: _among(free, given), board)
 
 
 def extra_after(board: "Board", move: int) -> int:
     if type(board.rules).next_extra is Rules.next_extra:
         return 0
-    extra: int = _ask(board.rules, "next_extra", _checked_extra, board, move)
-    return extra
+    return _ask(board.rules, "next_extra", _checked_extra, board, move)
 
 
 def mirrored_extra(board: "Board", cells: Cells) -> int:
-    extra: int = _ask(board.rules, "mirror_extra", _checked_extra, board.extra, cells)
-    return extra
+    return _ask(board.rules, "mirror_extra", _checked_extra, board.extra, cells)
 
 
 class _Nonsense(Exception):
     """What a method must return, and what it did return."""
 
 
-def _ask(rules: Rules, method: str, check: Callable[[Rules, Any], Any], *arguments: object) -> Any:
+def _ask(rules: Rules, method: str, check: Callable[[Rules, Any], _T], *arguments: object) -> _T:
     try:
         return check(rules, getattr(rules, method)(*arguments))
     except _Nonsense as nonsense:
@@ -97,10 +94,10 @@ def _fault(error: Exception) -> str:
     return f"raised {type(error).__name__}: {error}"
 
 
-def _checked_winner(rules: Rules, given: object) -> object:
-    if given is not None and type(given) is not Player:
-        raise _Nonsense(f"a Player or None, not {short_repr(given)}")
-    return given
+def _checked_winner(rules: Rules, given: object) -> Player | None:
+    if given is None or type(given) is Player:
+        return given
+    raise _Nonsense(f"a Player or None, not {short_repr(given)}")
 
 
 def _checked_extra(rules: Rules, given: object) -> int:

@@ -253,12 +253,10 @@ class Submission:
         variables: dict[str, Any] = {}  # Kaggle sets neither __file__ nor __name__
         with open(self._path, "rb") as file:
             exec(compile(file.read(), self._path, "exec"), variables)
-        bot: Callable[..., object] | None = next(
-            filter(callable, reversed(variables.values())), None
-        )
-        if bot is None:
+        callables: list[Callable[..., object]] = list(filter(callable, variables.values()))
+        if not callables:
             raise ValueError("it defines no function")
-        return bot
+        return callables[-1]
 
 
 def _call(bot: Callable[..., object], *arguments: object) -> object:

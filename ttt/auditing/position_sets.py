@@ -247,12 +247,8 @@ def puzzles(
     >>> len(puzzles(n=431))
     431
     """
-    rules, n, sides, seed = (
-        as_rules(rules),
-        at_least(0, n, "n"),
-        sides_of(side),
-        optional_seed(seed),
-    )
+    rules, n = as_rules(rules), at_least(0, n, "n")
+    sides, seed = sides_of(side), optional_seed(seed)
     random = Random(None if seed is None else hex(seed))
     if serves("core", rules) or not serves("grid", rules):
         with suppress(TooManyPositionsError):

@@ -37,7 +37,7 @@ def lay_out(start: Board, weigh: Callable[[Board], dict[int, int]]) -> AliasTabl
 
     def link_to(board: Board) -> int:
         if board.is_over:
-            return _result_code(board) << 8 | 1
+            return (board.winner or DRAW) << 8 | 1
         if board.state not in links:
             weights = {
                 link_to(board.play(cell)) | cell << 4: weight
@@ -63,7 +63,3 @@ def _alias_slots(weights: dict[int, int]) -> Iterator[int]:
             heaviest = max(left, key=left.__getitem__)
             left[heaviest] -= full - share
             yield from ((share << 32) // full, lightest, heaviest)
-
-
-def _result_code(board: Board) -> int:
-    return board.winner or DRAW

@@ -70,14 +70,7 @@ def simulate(
     Tally(x_wins=0, o_wins=0, draws=1000)
     """
     threads = None if threads is None else at_least(1, threads, "threads")
-    match = Match(x, o, games, starting_boards(board, openings), seed)
-    if record is None:
-        return match.tally(threads)
-    counts = [0] * (DRAW + 1)
-    for played in match.games():
-        record(played.as_game())
-        counts[played.winner or DRAW] += 1
-    return Tally(*counts[1:])
+    return Match(x, o, games, starting_boards(board, openings), seed).tally(threads, record)
 
 
 def starting_boards(board: Board, openings: Iterable[Board] | None) -> list[Board]:
@@ -150,12 +143,14 @@ class Match:
                 agent.require_can_play(start)
         self.series = self._bulk_series()
 
-    def tally(self, threads: int | None = None) -> Tally:
-        """Play the games, and count their results."""
-        if self.series:
+    def tally(self, threads: int | None, record: Callable[[Game], object] | None) -> Tally:
+        """Play the games, pass each to `record` if it is given, and count their results."""
+        if self.series and record is None:
             return total_of(self.series_tallies(threads))
         counts = [0] * (DRAW + 1)
         for game in self.games():
+            if record is not None:
+                record(game.as_game())
             counts[game.winner or DRAW] += 1
         return Tally(*counts[1:])
 
