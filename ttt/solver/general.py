@@ -5,7 +5,6 @@ turns with a search for short wins, and each turn is longer than the last.
 """
 
 import math
-from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Sequence
 from functools import lru_cache
 from operator import add
@@ -43,15 +42,13 @@ class GeneralSearcher(Searcher):
 
     nodes_per_millisecond = NODES_PER_MILLISECOND
 
-    def __init__(
-        self, check: Callable[[], None], memory: int | None = None, threads: int = 1
-    ) -> None:
-        super().__init__(check, memory, threads)
-        self._negamax: Negamax | None = None
-        self._alpha_beta: BoardSearch | None = None
-        self._engine_memory = min(self._memory // 4, _MOST_ENGINE_MEMORY)
-        self._has_exhausted = False  # if one board's tree was small enough, the next may be too
-        self._failures = Counter[Board]()
+    _negamax: "Negamax | None" = None
+    _alpha_beta: BoardSearch | None = None
+    _has_exhausted = False  # if one board's tree was small enough, the next may be too
+
+    @property
+    def _engine_memory(self) -> int:
+        return min(self._memory // 4, _MOST_ENGINE_MEMORY)
 
     def winning_move(self, board: Board, within: int | None = None) -> int | None:
         if within is None:
@@ -96,7 +93,6 @@ class GeneralSearcher(Searcher):
                 reached = self._exhaust(board, values, effort / _GROWTH**2)
         if not reached:
             self._failures[board] += 1
-            self.has_given_up = True
         return reached
 
     def _exhaust(self, board: Board, values: Sequence[int], effort: float) -> _Reached | None:

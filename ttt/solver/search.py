@@ -49,7 +49,6 @@ class Searcher(ABC):
 
     nodes_per_millisecond = 1000  # roughly, for budgets that must not depend on the clock
     most_cells_to_count_down = 30  # in `_plies_to_win`
-    has_given_up = False  # whether a first try at some board has proved nothing
 
     def __init__(
         self, check: Callable[[], None], memory: int | None = None, threads: int = 1
@@ -58,6 +57,11 @@ class Searcher(ABC):
         self._check, self._threads = check, threads
         self._memory = DEFAULT_MEMORY if memory is None else memory
         self._most_nodes = math.inf
+        self._failures = Counter[Board]()  # the tries at each board that have proved nothing
+
+    @property
+    def has_given_up(self) -> bool:
+        return bool(self._failures)
 
     @abstractmethod
     def winning_move(self, board: Board, within: int | None = None) -> int | None:
@@ -344,12 +348,7 @@ class UltimateSearcher(Searcher):
 
     nodes_per_millisecond = 6000
 
-    def __init__(
-        self, check: Callable[[], None], memory: int | None = None, threads: int = 1
-    ) -> None:
-        super().__init__(check, memory, threads)
-        self._search: Callable[[Board, int, NodeCallback], SearchResult] | None = None
-        self._failures = Counter[Board]()
+    _search: Callable[[Board, int, NodeCallback], SearchResult] | None = None
 
     def winning_move(self, board: Board, within: int | None = None) -> int | None:
         if within != 1 and (move := self.winning_move(board, 1)) is not None:
@@ -365,7 +364,6 @@ class UltimateSearcher(Searcher):
         with self.at_most(_FIRST_ATTEMPT_NODES * _GROWTH ** self._failures[board]):
             return self.verdict(board)
         self._failures[board] += 1
-        self.has_given_up = True
         raise OutOfReachError("a short search proved nothing; with a time limit the search goes on")
 
     def close(self) -> None:
