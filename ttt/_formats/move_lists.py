@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
-from ttt._formats.boards.marks import normalised
+from ttt._formats.cells import normalised
 from ttt._formats.labels import MoveLabels
 from ttt.board import require_unfinished, why_illegal
 from ttt.errors import IllegalMoveError

@@ -24,14 +24,14 @@ _LAST_WORD = re.compile(
 _LONGEST_WORD = 110
 
 
-def rows_of(board: "Board") -> list[str]:
-    cols = board.rules.cols
-    text = unpacked(board.state, board.rules.cell_count).translate(_SIGNS).decode()
-    return [text[start : start + cols] for start in range(0, len(text), cols)]
+def folded(cells: Any, cols: int) -> list[Any]:
+    """Cut a text, a list or a range into rows."""
+    return [cells[start : start + cols] for start in range(0, len(cells), cols)]
 
 
 def notation_of(board: "Board") -> str:
-    words = ["/".join(rows_of(board)), *_words_for(board.rules)]
+    signs = unpacked(board.state, board.rules.cell_count).translate(_SIGNS).decode()
+    words = ["/".join(folded(signs, board.rules.cols)), *_words_for(board.rules)]
     if board.first is Player.O:
         words.append("first=O")
     if board.extra:

@@ -5,6 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from ttt._formats.labels import DEFAULT_LABELS, MoveLabels, has_numbered_cells
+from ttt._formats.notation import folded
 from ttt.board import Board, cells_of
 
 _MOST_CHOICES = 8
@@ -35,7 +36,7 @@ def diagram(
             cells[cell] = labels.label(cell, rules)
     for cell, sign in (signs or {}).items():
         cells[cell] = sign
-    rows = [cells[start : start + rules.cols] for start in range(0, len(cells), rules.cols)]
+    rows = folded(cells, rules.cols)
     if has_numbered_cells(rules):
         return "\n".join(map(" ".join, rows))
 
@@ -55,9 +56,8 @@ def _labelled(
     width, side = max(map(len, numbers)), block or max(len(rows), len(letters))
 
     def line(number: str, cells: Sequence[str], between: str) -> str:
-        blocks = (" ".join(cells[start : start + side]) for start in range(0, len(cells), side))
         margin = number.rjust(width) + " " if width else ""
-        return margin + between.join(blocks)
+        return margin + between.join(map(" ".join, folded(cells, side)))
 
     lines = [line("", letters, "   ")]
     for place, (number, cells) in enumerate(zip(numbers, rows, strict=True)):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ttt._formats.labels import MoveLabels
+from ttt._formats.notation import folded
 from ttt._render.text import counted, diagram
 from ttt._runtime.checks import escaped
 from ttt.board import Board
@@ -147,10 +148,8 @@ def _grid_of_outcomes(answer: Answer, labels: MoveLabels) -> str | None:
         cells[move] += f": {_describe(outcome)}"
     width = max(map(len, cells)) + 2
     divider = "+".join(["-" * width] * rules.cols)
-    rows = [
-        "|".join(cell.center(width) for cell in cells[start : start + rules.cols]).rstrip()
-        for start in range(0, len(cells), rules.cols)
-    ]
+    centred = [cell.center(width) for cell in cells]
+    rows = ["|".join(row).rstrip() for row in folded(centred, rules.cols)]
     return f"\n{divider}\n".join(rows) if len(divider) <= _WIDEST_GRID else None
 
 

@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from typing import cast
 
-from ttt._formats.boards import EITHER
-from ttt._formats.boards.diagrams import note_on_labels
-from ttt._formats.boards.marks import Marks
+from ttt._formats.boards import EITHER, note_on_labels
+from ttt._formats.cells import Marks
 from ttt._formats.tables import BadRow as BadRow
 from ttt._formats.tables import Row as Row
 from ttt._formats.tables import read_file

@@ -12,6 +12,7 @@ from math import hypot
 from typing import NamedTuple
 
 from ttt._formats.labels import MoveLabels, has_numbered_cells
+from ttt._formats.notation import folded
 from ttt.board import Board
 from ttt.player import Player
 from ttt.rules import Rules, cell_for_move
@@ -190,14 +191,11 @@ def _largest(rules: Rules, height: int, width: int) -> tuple[Axis, Axis] | None:
 
 
 def _axes(rules: Rules, height: int, width: int, border: int) -> tuple[Axis, Axis]:
-    def groups(count: int, size: int) -> list[range]:
-        return [range(start, min(start + size, count)) for start in range(0, count, size)]
-
-    rows = groups(rules.rows // rules.layers, rules.block_size or rules.rows)
+    rows = folded(range(rules.rows // rules.layers), rules.block_size or rules.rows)
     if rules.layers > 1:  # each layer has row numbers of its own
-        cols, gap = groups(rules.cols * rules.layers, rules.cols), _LABEL_WIDTH
+        cols, gap = folded(range(rules.cols * rules.layers), rules.cols), _LABEL_WIDTH
     else:
-        cols, gap = groups(rules.cols, rules.block_size or rules.cols), 1
+        cols, gap = folded(range(rules.cols), rules.block_size or rules.cols), 1
     return Axis.of(rows, height, border, 1 - border), Axis.of(cols, width, border, gap)
 
 

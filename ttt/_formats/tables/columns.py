@@ -7,8 +7,9 @@ from itertools import groupby
 from string import ascii_lowercase
 from typing import Any, NamedTuple, TypeAlias
 
-from ttt._formats.boards.marks import sign_of
-from ttt._formats.tables.readers import Fields, Reader, folded, is_blank, unquoted
+from ttt._formats.cells import sign_of
+from ttt._formats.notation import folded
+from ttt._formats.tables.readers import Fields, Reader, is_blank, unquoted
 from ttt._runtime.checks import short_repr
 from ttt.rules import MOST_CELLS
 

@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, dropwhile, islice
 from typing import Any
 
-from ttt._formats.boards.diagrams import are_labels, note_on_labels
-from ttt._formats.boards.grids import has_size
-from ttt._formats.boards.sources import LONGEST_TEXT
+from ttt._formats.boards import LONGEST_TEXT, are_labels, note_on_labels
+from ttt._formats.cells import has_size
 from ttt._formats.tables.columns import (
     SAMPLED_ROWS,
     Record,

@@ -12,10 +12,10 @@ from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
 from ttt._formats.boards import EITHER, read_board, written_grid
-from ttt._formats.boards.grids import Grid, Size, has_size
-from ttt._formats.boards.marks import Marks, Sign, sign_of
+from ttt._formats.cells import Grid, Marks, Sign, Size, has_size, sign_of
 from ttt._formats.labels import MoveLabels
 from ttt._formats.move_lists import Word, one_move, pair_brackets_in, play_moves, split_moves
+from ttt._formats.notation import folded
 from ttt._formats.rules_options import RulesOptions
 from ttt._runtime.checks import short_repr
 from ttt.board import Board
@@ -462,10 +462,6 @@ def _tells_its_size(source: Any) -> bool:
 def _is_drawn(source: Any) -> bool:
     """Notation and diagrams stand as they are drawn. Lists of cells may run another way."""
     return isinstance(source, str) and bool(re.match(r"[^\[(]*[/\n]", source))
-
-
-def folded(cells: Fields, cols: int) -> Grid:
-    return [cells[start : start + cols] for start in range(0, len(cells), cols)]
 
 
 def unquoted(field: Any) -> Any:

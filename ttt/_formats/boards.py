@@ -1,14 +1,277 @@
-"""Tells the letters or numbers along a diagram's sides from its cells."""
+"""Reads boards as people write them.
 
+A source may be cut up in more than one way, and its digits may mean more than one thing. Every
+reading is tried, and the source is accepted only if they come to exactly one legal board.
+"""
+
+import json
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from itertools import groupby, product
 from string import ascii_lowercase
+from typing import Any
 
-from ttt._formats.boards.grids import Grid, Size, has_size, is_board
-from ttt._formats.boards.marks import Marks
+from ttt._formats.cells import (
+    Grid,
+    Marks,
+    RankedGrids,
+    Size,
+    cell_grids,
+    chosen_grids,
+    has_size,
+    is_board,
+    normalised,
+    one_line_grids,
+)
+from ttt._formats.notation import rules_from, split_words
+from ttt._runtime.checks import flag, integer, short_repr
+from ttt.board import Board
 from ttt.errors import InvalidBoardError
-from ttt.rules import SHORTEST_SIDE
+from ttt.player import Player, as_player
+from ttt.rules import LONGEST_SIDE, MOST_CELLS, SHORTEST_SIDE, Rules
+from ttt.states import packed, unpacked
+
+EITHER = "either"  # as `first`: whoever can have begun, and X where both can
+
+_NOTATION = re.compile(r"[XO.]{3,}(/[XO.]{3,}){2,}")
+_NOTATION_CELLS = bytes.maketrans(b".XO", bytes([0, 1, 2]))
+
+_RulesOf = Callable[[int, int], Rules]  # of a board with so many rows and columns
+_BoardOf = Callable[[int, Rules], Board]  # with that state
+
+
+def read_board(
+    source: object,
+    k: int | None,
+    first: int | str | None,
+    marks: Sequence[object] | None,
+    size: Size | None = None,
+    gravity: bool = False,
+    exactly: bool = False,
+    rules: Rules | None = None,
+) -> Board:
+    """Read one board. A `size`, or that of the `rules`, takes the place of 3×3 as the usual one."""
+    is_either = isinstance(first, str) and first.lower() == EITHER
+    try:
+        options: dict[str, Any] = {
+            "k": None if k is None else integer(k, "k"),
+            "first": None if first is None or is_either else as_player(first, "first"),
+            "gravity": flag(gravity, "gravity"),
+            "exactly": flag(exactly, "exactly"),
+        }
+        signs = Marks(marks)
+        source = _without_words(source, options)
+    except (TypeError, ValueError) as error:
+        raise InvalidBoardError(str(error)) from None
+
+    starter = options["first"] or (None if is_either else Player.X)
+    rules_of = partial(rules_from, options=options, given=rules)
+    board_of = partial(_reachable_board, first=starter, extra=options.get("extra", 0))
+    if isinstance(source, str) and marks is None and _NOTATION.fullmatch(source):
+        # Notation is a stored format, so no rule of thumb may get a say in it.
+        rows = source.split("/")
+        if len(set(map(len, rows))) == 1:
+            return _from_notation(rows, rules_of, board_of)
+    grids = _grids(source, signs, (rules.rows, rules.cols) if rules else size)
+    return _only_legal_reading(grids, signs, rules_of, board_of)
+
+
+def written_grid(source: object, signs: Marks, size: Size | None) -> Grid:
+    """Return the tokens in the cells of a source, legal or not, or none if it has no grid."""
+    try:
+        return _grids(_without_words(source, {}), signs, size)[0]
+    except ValueError:
+        return []
+
+
+def _without_words(source: object, options: dict[str, Any]) -> object:
+    if not isinstance(source, str):
+        return source
+    _check_length(source)
+    return split_words(normalised(source), options)
+
+
+def _grids(source: object, signs: Marks, size: Size | None) -> list[Grid]:
+    return chosen_grids(_grids_of(source, signs, size), signs, size or (3, 3))
+
+
+def _from_notation(rows: list[str], rules_of: _RulesOf, board_of: _BoardOf) -> Board:
+    try:
+        rules = rules_of(len(rows), len(rows[0]))
+    except ValueError as error:
+        raise InvalidBoardError(str(error)) from None
+    return board_of(packed("".join(rows).encode().translate(_NOTATION_CELLS)), rules)
+
+
+def _reachable_board(state: int, rules: Rules, first: Player | None, extra: int) -> Board:
+    """With no `first`, whoever can have begun did, and X where both can."""
+    if first is not None:
+        return Board.from_state(state, rules, first=first, extra=extra)
+    cells = unpacked(state, rules.cell_count)
+    lead = cells.count(Player.X) - cells.count(Player.O)
+    if not lead:
+        with suppress(InvalidBoardError):
+            return _reachable_board(state, rules, Player.X, extra)
+    return _reachable_board(state, rules, Player.X if lead > 0 else Player.O, extra)
+
+
+def _only_legal_reading(
+    grids: list[Grid], signs: Marks, rules_of: _RulesOf, board_of: _BoardOf
+) -> Board:
+    legal: dict[Board, str] = {}
+    refusals: list[ValueError] = []
+    for grid in grids:
+        try:
+            rules = rules_of(len(grid), len(grid[0]))
+            readings = signs.readings([token for row in grid for token in row])
+        except ValueError as error:
+            refusals.append(error)
+            continue
+        for cells, assumption in readings:
+            try:
+                legal.setdefault(board_of(packed(cells), rules), assumption)
+            except InvalidBoardError as error:
+                refusals.append(ValueError(f"{error} (if {assumption})") if assumption else error)
+
+    if not legal:
+        raise InvalidBoardError(str(refusals[0]))
+    if len(legal) > 1:
+        assumptions = list(dict.fromkeys(legal.values()))
+        cause = (
+            f"either {assumptions[0]} or {assumptions[1]}; write O for O and . for an empty cell"
+            if len(assumptions) > 1 and all(assumptions)
+            else "its spaces or bars can be read in two ways; write . for each empty cell"
+        )
+        raise InvalidBoardError(f"the board is ambiguous: {cause}")
+    return next(iter(legal))
+
+
+# The grids that each kind of source may be: text, lists and arrays
+
+LONGEST_TEXT = 16 * 1024
+
+_LINE_END = re.compile(r"\r\n|[\n\r\x85\u2028\u2029]")
+_CODE_FENCE = re.compile(r"`{1,3}(?:[ac-np-wyz][a-z]{0,15}\r?\n)?([^`]*)`{1,3}", re.DOTALL)
+_BRACKETED = re.compile(r"[\[(]([^\[\]()]*)[\])]")
+_LIST_ITEM = re.compile(r"""'[^']*'|"[^"]*"|[^\s,]+""")
+_DECIMAL = re.compile(r"-?[0-9]+\.[0-9]+([eE][-+]?[0-9]+)?")
+_BARS = str.maketrans(dict.fromkeys("│┃║¦╎╏┆┇┊┋", "|"))
+_TOO_MANY = f"a board has at most {LONGEST_SIDE} rows and {LONGEST_SIDE} columns"
+_MOST_LINES = 8 * LONGEST_SIDE  # with grid lines, and tall cells
+
+
+def _check_length(text: str) -> None:
+    if len(text) > LONGEST_TEXT or len(text.encode(errors="replace")) > LONGEST_TEXT:
+        raise InvalidBoardError("a board's text is at most 16 KiB")
+
+
+def _grids_of(source: Any, signs: Marks, size: Size | None) -> RankedGrids:
+    if isinstance(source, str):
+        return _text_grids(source, signs, size)
+    items = _as_list(source)
+    if items is None:
+        raise InvalidBoardError(f"a board is text, a list or an array, not {type(source).__name__}")
+
+    rows = [_as_list(item) for item in items]
+    if sum(len(row or ()) for row in rows) > MOST_CELLS:
+        raise InvalidBoardError(_TOO_MANY)
+    _check_length(
+        "".join(
+            token[: LONGEST_TEXT + 1]
+            for item, row in zip(items, rows, strict=True)
+            for token in row or [item]
+            if isinstance(token, str)
+        )
+    )
+    if any(row is not None for row in rows):
+        return [[[_row(item, row, signs) for item, row in zip(items, rows, strict=True)]]]
+    if _are_row_strings(items, signs):
+        return _diagram_grids(
+            [normalised(item).translate(_BARS).rstrip("\r\n") for item in items], signs
+        )
+    return [[[items]]]
+
+
+def _as_list(source: Any) -> list[Any] | None:
+    """Return the items of a list, tuple or array, and ``None`` for anything else."""
+    if getattr(source, "ndim", 0) and hasattr(source, "tolist"):
+        if max(source.shape) > MOST_CELLS or source.size > MOST_CELLS:
+            raise InvalidBoardError(_TOO_MANY)
+        if source.ndim > 2:
+            raise InvalidBoardError(f"a board is an array of 1 or 2 dimensions, not {source.ndim}")
+        source = source.tolist()
+    if not isinstance(source, list | tuple):
+        return None
+    if len(source) > MOST_CELLS:
+        raise InvalidBoardError(_TOO_MANY)
+    return list(source)
+
+
+def _row(item: object, cells: list[Any] | None, signs: Marks) -> list[Any]:
+    if cells is not None:
+        return cells
+    return signs.split(normalised(item)) if isinstance(item, str) else [item]
+
+
+def _are_row_strings(items: list[Any], signs: Marks) -> bool:
+    if not all(isinstance(item, str) for item in items):
+        return False
+    if len(items) >= 9 and sum(map(signs.is_sign, items)) >= len(items) - 1:
+        return False
+    return any(len(item) > 2 for item in items) and len(items) > 1
+
+
+def _text_grids(text: str, signs: Marks, size: Size | None) -> RankedGrids:
+    if fenced := _CODE_FENCE.fullmatch(text.strip()):
+        text = fenced[1]
+    if text.lstrip()[:1] in ("[", "(") and (items := _list_text(text)) is not None:
+        return _grids_of(items, signs, size)
+    if _DECIMAL.fullmatch(text.strip()) and "0" in text and not signs.is_own("."):
+        raise InvalidBoardError(f"{short_repr(text)} is a number, not a board: save boards as text")
+
+    lines = _LINE_END.split(text.translate(_BARS))
+    if _are_several_diagrams(lines[:_MOST_LINES], signs):
+        raise InvalidBoardError(
+            "this is several diagrams: give one board, or in a file put blank lines between them"
+        )
+    written = [line for line in lines if line.strip()] or [line for line in lines if line]
+    rows = [row for line in lines for row in line.removesuffix("/").split("/")]
+    if sum(map(bool, rows)) > _MOST_LINES or text.count("/") > _MOST_LINES:
+        raise InvalidBoardError(_TOO_MANY)
+    if len(written) == 1 and "/" in written[0]:
+        return cell_grids(written[0].removesuffix("/").split("/"), signs)
+    ranked = _diagram_grids(rows, signs)
+    if len(written) == 1:
+        return one_line_grids(written[0], signs) + ranked
+    is_export = any(separator in text for separator in ",;\t")
+    return [[_unlabelled(grid, signs, size, is_export) for grid in group] for group in ranked]
+
+
+def _diagram_grids(lines: list[str], signs: Marks) -> RankedGrids:
+    return [group for rows in _choices_of_rows(lines, signs) for group in cell_grids(rows, signs)]
+
+
+def _list_text(text: str) -> list[Any] | None:
+    """Read a list as JSON, Python or NumPy prints it, or cells drawn as ``[X][O][ ]``."""
+    with suppress(ValueError, RecursionError):
+        return list(json.loads(text))
+    if _BRACKETED.sub("", text).strip("[](), \t\r\n") or not _BRACKETED.search(text):
+        return None
+    groups = [_list_items(group) for group in _BRACKETED.findall(text)]
+    if all(len(group) <= 1 for group in groups):
+        return [cells for line in _LINE_END.split(text) if (cells := _BRACKETED.findall(line))]
+    return groups[0] if len(groups) == 1 else groups
+
+
+def _list_items(text: str) -> list[str]:
+    quoted = "'" in text or '"' in text
+    items = text.split(",") if "," in text and not quoted else _LIST_ITEM.findall(text)
+    return [item[1:-1] if item[:1] in ("'", '"') else item.strip() for item in items]
+
+
+# The labels along a diagram's sides
 
 _WORD = re.compile(r"""[^\s|,;"'\u2500-\u257f]+""")
 _NOT_A_ROW = re.compile(r"[-+=~#_–—|: \t\u2500-\u257f]*")
@@ -22,7 +285,7 @@ def are_labels(words: Sequence[str]) -> bool:
     return len(plain) > 1 and any(order[: len(plain)] in (plain, plain[::-1]) for order in _ORDERS)
 
 
-def labels_of(drawing: str, rows: int) -> tuple[list[str], list[str]]:
+def _labels_of(drawing: str, rows: int) -> tuple[list[str], list[str]]:
     """Return the labels of the columns and of the rows, of a diagram with so many rows."""
     lines = _words_by_line(drawing.split("\n"))
     ends = _labelled_ends(lines) if len(lines) > rows else []
@@ -38,7 +301,7 @@ def note_on_labels(drawing: str, grid_of: Callable[[str], Grid]) -> str | None:
     """Return a word of warning if a diagram's labels are not the names that the answer uses."""
     if not ("\n" in drawing and re.search("[1cC]", drawing) and (grid := grid_of(drawing))):
         return None
-    across, down = ([word.lower() for word in edge] for edge in labels_of(drawing, len(grid)))
+    across, down = ([word.lower() for word in edge] for edge in _labels_of(drawing, len(grid)))
     if across == _ORDERS[0][: len(across)] and down == _ORDERS[1][: len(down)]:
         return None
     return (
@@ -59,7 +322,7 @@ def _labelled_ends(lines: dict[int, list[str]]) -> list[int]:
     return list(dict.fromkeys(i for i in ends if lines[i] == lines[ends[0]]))
 
 
-def without_labels(diagram: list[str]) -> Iterator[list[str]]:
+def _without_labels(diagram: list[str]) -> Iterator[list[str]]:
     """Yield a drawn diagram without its labels, if it has some above or below."""
     lines = {} if any(re.search("[,;]", line) for line in diagram) else _words_by_line(diagram)
     if not lines or len(lines) <= len(ends := _labelled_ends(lines)) or not ends:
@@ -73,7 +336,7 @@ def without_labels(diagram: list[str]) -> Iterator[list[str]]:
     has_right = are_labels(right) and widths != {len(columns) + has_left} and widths != {1}
     has_right &= right == left or not has_left
     if not (has_left or has_right):
-        # Labels that are cut as the cells are can wait for `unlabelled`.
+        # Labels that are cut as the cells are can wait for `_unlabelled`.
         is_unlike = "|" not in diagram[ends[0]] and all("|" in diagram[i] for i in body)
         if not is_unlike or any(at.isdigit() for row in body.values() for at in row):
             return
@@ -90,7 +353,7 @@ def without_labels(diagram: list[str]) -> Iterator[list[str]]:
     yield rows[top : ends[-1] if ends[-1] == max(lines) and ends[-1] >= top else None]
 
 
-def unlabelled(grid: Grid, signs: Marks, size: Size | None, is_export: bool) -> Grid:
+def _unlabelled(grid: Grid, signs: Marks, size: Size | None, is_export: bool) -> Grid:
     """Return a grid of text without its labels. A program's export often has some."""
     if not is_board(grid) or (size and has_size(grid, size)):
         return grid
@@ -136,6 +399,8 @@ def unlabelled(grid: Grid, signs: Marks, size: Size | None, is_export: bool) -> 
     return grid
 
 
+# The lines of a diagram that are its rows
+
 _RULE_CHARACTERS = re.compile(r"[-+=~#_–—|: \t\u2500-\u257f]+")
 _NEVER_A_CELL = re.compile(r"[+=~#\u2500-\u257f]")
 _DASH = re.compile(r"[-_–—]")
@@ -145,7 +410,7 @@ _A_SIGN_A_CELL = re.compile(r"\s*[^\s|](\|[^\s|])+")
 _SIDE_BY_SIDE = re.compile(r"\S \S \S {3,}\S \S \S")
 
 
-def are_several_diagrams(lines: list[str], signs: Marks) -> bool:
+def _are_several_diagrams(lines: list[str], signs: Marks) -> bool:
     """Return whether blank lines, a grid line or a wide gap has a board's worth on both sides."""
     if len(lines) < SHORTEST_SIDE:
         return False
@@ -165,9 +430,9 @@ def are_several_diagrams(lines: list[str], signs: Marks) -> bool:
     )
 
 
-def choices_of_rows(lines: list[str], signs: Marks) -> Iterator[list[str]]:
+def _choices_of_rows(lines: list[str], signs: Marks) -> Iterator[list[str]]:
     """Yield each choice of the lines that are rows, the likeliest first."""
-    for diagram in (*without_labels(lines), lines):
+    for diagram in (*_without_labels(lines), lines):
         if any("|" in line for line in diagram):
             yield from _barred_rows([line for line in diagram if line.strip()], signs)
         else:
