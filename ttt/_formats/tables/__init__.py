@@ -16,8 +16,7 @@ from ttt._formats.labels import MoveLabels
 from ttt._formats.records import Format, format_of
 from ttt._formats.tables import columns
 from ttt._formats.tables.columns import SAMPLED_ROWS, Record, Table
-from ttt._formats.tables.delimited import delimited_table, diagram_table
-from ttt._formats.tables.json_rows import json_table
+from ttt._formats.tables.layouts import delimited_table, diagram_table, json_table
 from ttt._formats.tables.readers import Fields, Options, Reader, UnsettledError, reader_for
 from ttt._formats.text import Text
 from ttt.board import Board
