@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ttt._render.layout import allowed_cells, closed_blocks, layout_of
+from ttt._render import allowed_cells, closed_blocks, layout_of
 from ttt.board import Board, cells_of
 from ttt.states import DRAW, O, X
 
