@@ -14,11 +14,6 @@ class RulesOptions(NamedTuple):
     gravity: bool = False
     exactly: bool = False
 
-    @classmethod
-    def of(cls, rules: Rules) -> "RulesOptions":
-        """Return the options that allow these rules alone."""
-        return cls(rules, (rules.rows, rules.cols), rules.k, rules.gravity, rules.exactly)
-
     @property
     def any_given(self) -> bool:
         return self != RulesOptions()

@@ -9,6 +9,7 @@ from contextlib import closing, suppress
 from functools import cache, partial
 from typing import Any, NamedTuple
 
+from ttt._formats.tables import BadRow, Row
 from ttt._runtime.checks import short_repr
 from ttt._runtime.control import Deadline, as_step, checkpoint
 from ttt._runtime.tasks import cores, results_of
@@ -23,7 +24,7 @@ from ttt.cli._arguments import (
     rules_options,
     seconds,
 )
-from ttt.cli._input import BadRow, Row, add_reading_options, file_rows, typed_row
+from ttt.cli._input import add_reading_options, file_rows, typed_row
 from ttt.cli._output import complain, print_or_discard, progress, status_line, warn_of_time
 from ttt.errors import InvalidRulesError
 from ttt.player import Player
@@ -233,11 +234,8 @@ class _FileAnalysis:
             return self._results.setdefault(board, search())
 
     def _search(self, row: Row, arguments: Namespace) -> _Result:
-        board = row.board
-        if row.format and row.game and not (arguments.json or arguments.csv):
-            board = row.format.as_drawn(row.game, row.labels).board
         try:
-            answer = _answer(board, arguments)
+            answer = _answer(row.board, arguments)
         except InvalidRulesError:
             raise
         except (ValueError, TimeoutError) as error:

@@ -66,15 +66,6 @@ class Parser(argparse.ArgumentParser):
     def add_first(self) -> None:
         self.add_argument("--first", type=player, metavar="x|o", help="who begins (default: x)")
 
-    def add_count_from(self) -> None:
-        self.add_argument(
-            "--count-from",
-            type=int,
-            choices=(0, 1),
-            metavar="0|1",
-            help="the number of the first cell or column (default: 0)",
-        )
-
     def add_rows_from(self, group: argparse._ArgumentGroup | None = None) -> None:
         (group or self).add_argument(
             "--rows-from",
@@ -86,9 +77,6 @@ class Parser(argparse.ArgumentParser):
     def add_force(self) -> None:
         """Add the option that `require_free_path` reads."""
         self.add_argument("--force", action="store_true", help="replace a file that already exists")
-
-    def add_seed(self) -> None:
-        self.add_argument("--seed", type=int, metavar="N", help="make the agents repeatable")
 
     def add_rules(self) -> None:
         """Add the options that `rules_options` and `chosen_rules` read."""

@@ -10,9 +10,7 @@ from typing import cast
 
 from ttt._formats.boards import EITHER, note_on_labels
 from ttt._formats.cells import Marks
-from ttt._formats.tables import BadRow as BadRow
-from ttt._formats.tables import Row as Row
-from ttt._formats.tables import read_file
+from ttt._formats.tables import BadRow, Row, read_file
 from ttt._formats.tables.readers import Options, reader_for
 from ttt._formats.text import Text, blocks_of
 from ttt._runtime.checks import short_repr
@@ -24,7 +22,7 @@ from ttt.player import Player, as_player
 def add_reading_options(parser: Parser, *, only_games: bool = False) -> None:
     """Add the options that say what the input means, apart from those that choose the rules."""
     add = parser.add_argument_group("reading").add_argument
-    parser.set_defaults(only_games=only_games, marks=None, relative=False, keep=())
+    parser.set_defaults(only_games=only_games, marks=None, relative=False, keep=(), csv=False)
     if only_games:
         parser.add_first()
     else:
@@ -37,7 +35,13 @@ def add_reading_options(parser: Parser, *, only_games: bool = False) -> None:
         )
         add("--moves", action="store_true", help="read games, and answer for their last boards")
         add("--keep", type=_names, metavar="COLUMNS", help="copy these columns to the answers")
-    parser.add_count_from()
+    add(
+        "--count-from",
+        type=int,
+        choices=(0, 1),
+        metavar="0|1",
+        help="the number of the first cell or column (default: 0)",
+    )
     add("--columns", metavar="LIST", help="the columns to read, by name or number, such as 3-11")
     add(
         "--encoding", type=_encoding, metavar="NAME", help="the file's encoding (default: detected)"
@@ -76,8 +80,9 @@ def _options(arguments: Namespace) -> Options:
     if arguments.relative and (moves or not arguments.marks):
         arguments.parser.error("--relative is for boards, and needs --marks, such as 0,1,-1")
     given = {name: value for name, value in vars(arguments).items() if name in Options._fields}
-    fixed = {"rules": rules_options(arguments), "moves": moves, "keeps_games": arguments.only_games}
-    return Options(**given | fixed)
+    given |= {"rules": rules_options(arguments), "moves": moves}
+    is_for_people = not (arguments.json or arguments.csv)
+    return Options(**given, keeps_games=arguments.only_games, is_for_people=is_for_people)
 
 
 def typed_row(source: str, arguments: Namespace) -> Row:

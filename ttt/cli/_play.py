@@ -185,8 +185,7 @@ def _check_opponent(name: str, rules: Rules) -> None:
 
 def _read_record(arguments: Namespace) -> tuple[list[RecordedGame], str]:
     """Return the games of ``--open``, and where their format has row 1."""
-    from ttt._formats.records import open_records  # so that a game starts sooner
-    from ttt._formats.tables import rules_in_words
+    from ttt._formats.records import open_records, rules_in_words  # so that a game starts sooner
 
     for option in ("save", "board", "first", "opponent"):
         if getattr(arguments, option) is not None:

@@ -4,10 +4,11 @@ import sys
 from argparse import Namespace
 from functools import cache
 
+from ttt._formats.tables import BadRow, Row
 from ttt._runtime.control import as_step
 from ttt.auditing.reviews import report, review
 from ttt.cli._arguments import Parser, chosen_rules, seconds
-from ttt.cli._input import BadRow, Row, add_reading_options, file_rows, typed_row
+from ttt.cli._input import add_reading_options, file_rows, typed_row
 from ttt.cli._output import complain, progress, status_line, warn_of_time
 from ttt.solver import may_take_long
 
@@ -78,10 +79,6 @@ def _review_file(arguments: Namespace) -> int:
 
 
 def _review(row: Row, arguments: Namespace) -> str:
-    game, time_limit = row.game, arguments.time_limit or _SECONDS
-    assert game is not None  # only games are read
-    if arguments.json:
-        return review(game, time_limit=time_limit).to_json()
-    if row.format:
-        game = row.format.as_drawn(game, row.labels)
-    return report(review(game, time_limit=time_limit), row.labels)
+    assert row.game is not None  # only games are read
+    found = review(row.game, time_limit=arguments.time_limit or _SECONDS)
+    return found.to_json() if arguments.json else report(found, row.labels)

@@ -93,7 +93,7 @@ def add_match_options(parser: Parser, games: int) -> None:
         "--record", metavar="PATH", help="write the games to a .sgf, .psq or .jsonl file"
     )
     parser.add_force()
-    parser.add_seed()
+    parser.add_argument("--seed", type=int, metavar="N", help="make the agents repeatable")
     parser.add_rules()
     parser.add_first()
     parser.add_json()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ttt._formats.labels import MoveLabels
 from ttt._formats.records import pgn, psq, saved, sgf
-from ttt._formats.records.replay import Record, upside_down
+from ttt._formats.records.common import Record, replay
 from ttt._formats.rules_options import RulesOptions
 from ttt._formats.text import Text, blocks_of
 from ttt._runtime.checks import flag, short_repr
@@ -32,7 +32,13 @@ class Format(NamedTuple):
 
         A stored game has row 1 at the top, whereas PlayOK draws it at the bottom.
         """
-        return upside_down(game) if self.names_its_cells and labels.rows_from == "bottom" else game
+        if not (self.names_its_cells and labels.rows_from == "bottom"):
+            return game
+        rows, cols = game.start.rules.rows, game.start.rules.cols
+        moves = ((rows - 1 - move // cols) * cols + move % cols for move in game.moves)
+        mirrored = replay(moves, game.start)
+        mirrored.tags = game.tags
+        return mirrored
 
 
 _SAVED_GAMES = Format("saved games", saved.holds_saves, saved.read)
@@ -48,6 +54,15 @@ _WRITERS = {".sgf": sgf.write, ".psq": psq.write, ".jsonl": saved.write}
 
 def format_of(text: Text) -> Format | None:
     return next((known for known in _FORMATS if known.matches(text.top)), None)
+
+
+def rules_in_words(rules: Rules) -> str:
+    """Return what follows "the rules" in a sentence."""
+    if type(rules) is not Rules:
+        return str(rules)
+    run = f"exactly {rules.k}" if rules.exactly else f"{rules.k} or more"
+    gravity = " with gravity" if rules.gravity else ""
+    return f"of a {rules.rows}x{rules.cols} board{gravity}, where {run} in a row win"
 
 
 @contextmanager
@@ -89,11 +104,12 @@ def read_games(
     Damaged and refused games are skipped. Once the others have been yielded, a `ValueError` gives
     their lines and causes.
     """
-    options = RulesOptions() if rules is None else RulesOptions.of(as_rules(rules))
-    if flag(exactly, "exactly"):
-        if rules is not None and not rules.exactly:
+    options = RulesOptions(exactly=flag(exactly, "exactly"))
+    if rules is not None:
+        if not as_rules(rules).exactly and exactly:
             raise ValueError(f"exactly=True does not fit {rules}")
-        options = options._replace(exactly=True)
+        size = rules.rows, rules.cols
+        options = RulesOptions(rules, size, rules.k, rules.gravity, rules.exactly)
     faults, fault_count = [], 0
     with open_records(path, options, encoding) as (_, records):
         for line, game in records:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import chain, groupby, islice, takewhile
 from typing import Any
 
-from ttt._formats.records.replay import (
+from ttt._formats.records.common import (
     DRAW,
     Record,
     contradicts,

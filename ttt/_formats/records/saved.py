@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ttt._formats.notation import is_built_in
-from ttt._formats.records.replay import DRAW, Record, contradicts, require_agreement, try_reading
+from ttt._formats.records.common import DRAW, Record, contradicts, require_agreement, try_reading
 from ttt._formats.rules_options import RulesOptions
 from ttt._formats.text import Text, json_in
 from ttt.board import Board, cells_of

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from sgfmill import sgf_grammar
 
 from ttt._formats.labels import MoveLabels
-from ttt._formats.records.replay import (
+from ttt._formats.records.common import (
     DRAW,
     Record,
     gomoku_rules,

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from ttt._formats.boards import EITHER
 from ttt._formats.labels import MoveLabels
-from ttt._formats.records import Format, format_of
+from ttt._formats.records import Format, format_of, rules_in_words
 from ttt._formats.tables import columns
 from ttt._formats.tables.columns import SAMPLED_ROWS, Record, Table
 from ttt._formats.tables.layouts import delimited_table, diagram_table, json_table
@@ -36,7 +36,6 @@ class Row(NamedTuple):
     game: Game | None
     kept: tuple[Any, ...]  # the values of the columns that `--keep` names
     labels: MoveLabels
-    format: Format | None = None  # of a record
 
 
 _new_row = partial(tuple.__new__, Row)  # twice as quick as calling the class
@@ -89,16 +88,9 @@ def _recorded_rows(
                 rules = game.start.rules
                 note(f"using the rules {rules_in_words(rules)}")
             kept = tuple(map(game.tags.get, options.keep))
-            yield Row(line, game.board, game, kept, labels, recorded)
-
-
-def rules_in_words(rules: Rules) -> str:
-    """Return what follows "the rules" in a sentence."""
-    if type(rules) is not Rules:
-        return str(rules)
-    run = f"exactly {rules.k}" if rules.exactly else f"{rules.k} or more"
-    gravity = " with gravity" if rules.gravity else ""
-    return f"of a {rules.rows}x{rules.cols} board{gravity}, where {run} in a row win"
+            if options.is_for_people:
+                game = recorded.as_drawn(game, labels)
+            yield Row(line, game.board, game, kept, labels)
 
 
 class _TableReader:
@@ -187,4 +179,4 @@ class _TableReader:
                 continue
             if board is not None:
                 values = tuple(row[index] for index in kept) if kept else ()
-                yield _new_row((line, board, game, values, labels, None))
+                yield _new_row((line, board, game, values, labels))

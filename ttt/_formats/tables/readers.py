@@ -6,19 +6,18 @@ the file nor an option settles something, reading a row raises `UnsettledError`.
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
 from ttt._formats.boards import EITHER, read_board, written_grid
-from ttt._formats.cells import Grid, Marks, Sign, Size, has_size, sign_of
+from ttt._formats.cells import Grid, Marks, Sign, Size, has_size, normalised, sign_of
 from ttt._formats.labels import MoveLabels
-from ttt._formats.move_lists import Word, one_move, pair_brackets_in, play_moves, split_moves
 from ttt._formats.notation import folded
 from ttt._formats.rules_options import RulesOptions
 from ttt._runtime.checks import short_repr
-from ttt.board import Board
+from ttt.board import Board, require_unfinished, why_illegal
 from ttt.errors import IllegalMoveError, InvalidBoardError, InvalidRulesError
 from ttt.game import Game
 from ttt.player import Player
@@ -27,6 +26,7 @@ from ttt.states import packed
 
 Fields: TypeAlias = list[Any]
 Found: TypeAlias = tuple[Board, Game | None]
+Word: TypeAlias = str | None  # one move as `MoveLabels` reads it, or what pads a short game
 
 _PLAYERS: dict[Sign, Player] = {1: Player.X, 2: Player.O}
 _QUOTED = re.compile(r"""\s*[b=]?(['"])(.*)\1\s*""", re.DOTALL)  # by Python, ARFF or Excel
@@ -60,6 +60,7 @@ class Options(NamedTuple):
     columns: str | None = None
     keep: Sequence[str] = ()
     keeps_games: bool = False  # and not only their last boards
+    is_for_people: bool = False  # then a record is turned the way that its program draws it
 
     def labels(self, rows_from: str = "top") -> MoveLabels:
         return MoveLabels(self.count_from or 0, self.rows_from or rows_from)
@@ -152,9 +153,8 @@ class Reader:
         elif self.rules.cell_count == 42 and not (self.options.rules.game or self.options.rules.k):
             self._refuse_connect_four(listed)
         if not (self.options.relative or has_extra(self.rules) or len(self._orders) > 1):
-            usual = filter(
-                self._is_usual, {str(token): token for token in chain(*written)}.values()
-            )
+            tokens = {str(token): token for token in chain(*written)}
+            usual = filter(self._is_usual, tokens.values())
             self._meanings = {str(token): self.marks.meaning(token) for token in usual}
 
     def _is_usual(self, token: Any) -> bool:
@@ -326,17 +326,15 @@ class Reader:
         """Return the rules of --game, at the size of a board that tells its own."""
         if not grid:
             return given.rules()
+        size = len(grid), len(grid[0])
         try:
-            return given.rules((len(grid), len(grid[0])))
+            return given.rules(size)
         except InvalidRulesError:
             raise
         except ValueError:
             given.rules()  # the options may be at fault by themselves
-            raise ValueError(
-                "the board is {}x{}, but --game is played on {}x{}".format(
-                    len(grid), len(grid[0]), *self.size
-                )
-            ) from None
+            fault = "the board is {}x{}, but --game is played on {}x{}"
+            raise ValueError(fault.format(*size, *self.size)) from None
 
     def _absolute_marks(self, source: Any, marks: Sequence[str], first: Player) -> Sequence[str]:
         """Return the signs for empty, X and O, given those for empty, the mover and the other."""
@@ -373,7 +371,7 @@ class GameReader(Reader):
 
     def is_cell(self, field: Any) -> bool:
         """Return whether the field pads a game, or is a move by either way to count."""
-        word = one_move(unquoted(field))
+        word = _one_move(unquoted(field))
         return word is None or self._is_move(word, 0) or self._is_move(word, 1)
 
     def is_board(self, field: Any) -> bool:
@@ -389,12 +387,12 @@ class GameReader(Reader):
 
     def _moves(self, source: Any) -> list[Word]:
         with suppress(IllegalMoveError):
-            return split_moves(source, self.rules, self._pair_brackets)
+            return _split_moves(source, self.rules, self._pair_brackets)
         return []
 
     def settle(self, sample: list[Any]) -> None:
         """Find whether numbers count from 0 or 1, by a move that only one way allows."""
-        self._pair_brackets = pair_brackets_in(sample)
+        self._pair_brackets = _pair_brackets_in(sample)
         if self.options.count_from is not None:
             return
         games = [moves for moves in map(self._moves, sample) if all(map(self.is_cell, moves))]
@@ -410,7 +408,7 @@ class GameReader(Reader):
 
     def read(self, source: Any, **settings: Any) -> Found:
         options = self._with_settings(settings) if settings else self.options
-        moves = split_moves(source, self.rules, self._pair_brackets)
+        moves = _split_moves(source, self.rules, self._pair_brackets)
         if not moves and str(source).strip(_EMPTY_GAME):  # n/a or null is a game that was lost
             raise ValueError("the row has no moves")
         has_numbers = self._fault and any(word and not word[0].isalpha() for word in moves)
@@ -418,7 +416,7 @@ class GameReader(Reader):
             raise UnsettledError(self._fault)
         rules = self.rules if options.rules.k is None else options.rules.rules()
         start = Board(rules, first=Player.O if options.first is Player.O else Player.X)
-        game = play_moves(Game(start), moves, self._labels)
+        game = _play_moves(Game(start), moves, self._labels)
         return game.board, game if options.keeps_games else None
 
     def read_typed(self, text: str) -> Found:
@@ -471,3 +469,126 @@ def unquoted(field: Any) -> Any:
 
 def is_blank(field: Any) -> bool:
     return field is None or (isinstance(field, str) and not field.strip())
+
+
+# Lists of moves, as people write them
+
+_PADDING = {"", "?", "-", "--", "---", "-1", "-1.0", "na", "n/a", "#n/a", "nan", "none", "null"}
+_WHOLE_NUMBER = re.compile(r"\+?([0-9]+)([.,]0+)?(e\+?0+)?")
+_BRACKETED = re.compile(r"[(\[]\s*[0-9]{1,9}(?:[\s,]+[0-9]{1,9}){1,2}\s*[)\]]")
+_BARE_PAIRS = re.compile(r"(?<![\d(\[,.])\d+,\d+[ ;]+\d+,\d+(?![\d,.]*[)\]])")
+_WORD = re.compile(
+    rf"""(?P<bracketed>{_BRACKETED.pattern})
+    | (?P<turn>[0-9]+)[.)]+(?![0-9])
+    | [^\s,;|_'"()\[\]]+ | [()\[\]]
+    | (?P<blank>[,;\t|](?=(?:"")?[,;\t|]))""",
+    re.VERBOSE,
+)
+_NUMBERED = re.compile(r"1[.)]\s*(?![0-9]+\.(?![0-9]))[^\s,]")
+_RESULT = re.compile(r"\s(1-0|0-1|1/2-1/2|½-½|\*)\Z")
+_NAME = re.compile(r"[a-z][0-9]{1,2}")
+_NAMES = re.compile(rf"({_NAME.pattern}-?)+")
+_DASHED_NUMBERS = re.compile(r"[0-9]{1,3}(-[0-9]{1,3}){2,}")  # two may be a row and a column
+_ONE_DIGIT_EACH = re.compile(r"[0-9]( [0-9])*")
+
+
+def _split_moves(source: Any, rules: Rules, pair_brackets: str) -> list[Word]:
+    """Return the moves in a text or a list.
+
+    Two numbers alone in one of the `pair_brackets` are a row and a column, and in other brackets
+    they are two moves.
+    """
+    if isinstance(source, list):
+        return _without_padding(list(map(_one_move, source)))
+    text = "" if source is None else str(source).lower().strip(' \t,;"')
+    if _ONE_DIGIT_EACH.fullmatch(text):  # the commonest way is spared the rest
+        return list(text.split())
+    if text[:1] + text[-1:] in ("[]", "()") and not _begins_with_a_cell(text, rules, pair_brackets):
+        text = text[1:-1].strip()
+    if "," in text and not rules.gravity and _BARE_PAIRS.search(text):
+        raise IllegalMoveError(
+            "sources disagree on the order in a bare pair: "
+            "write (row, column), or a cell's number or name"
+        )
+    turn = 1 if _NUMBERED.match(text) else 0
+    words = []
+    for match in _WORD.finditer(_RESULT.sub("", text) if turn else text):
+        if not (turn and match["turn"]):
+            words.append("" if match["blank"] else match[0])
+        elif match["turn"] == str(turn):
+            turn += 1
+        else:
+            raise IllegalMoveError(f"the moves are numbered, and {turn}. is missing")
+    moves = _without_padding([move for word in words for move in _run_together(word, words, rules)])
+    kinds = {"(" if _BRACKETED.match(move) else move[0].isdigit() for move in moves if move}
+    if len(kinds) > 1 and (turn or "(" in kinds):
+        raise IllegalMoveError("numbered or bracketed moves must all be written in one way")
+    return moves
+
+
+def _one_move(field: Any) -> Word:
+    """Return the move in a field of a table."""
+    text = normalised(str(field)).strip().lower()
+    if number := _WHOLE_NUMBER.fullmatch(text):
+        return number[1]
+    if _BRACKETED.fullmatch(text):
+        return f"({', '.join(re.findall('[0-9]+', text))})"
+    return None if text in _PADDING else text
+
+
+def _pair_brackets_in(sources: Iterable[Any]) -> str:
+    """Return the brackets that hold a row and a column, as the longer games of a file show."""
+    texts = [source for source in sources if isinstance(source, str)]
+    if any(re.match(r'[\s"]*\([0-9]+,\s*[0-9]+,', text) for text in texts):
+        return ""
+    if any(re.match(r'[\s"]*\[[0-9]+, ?[0-9]+\][\s,]*\[', text) for text in texts):
+        return "(["
+    return "("
+
+
+def _play_moves(game: Game, moves: Iterable[Word], labels: MoveLabels) -> Game:
+    """Play the moves, or raise `IllegalMoveError` with the move's name as the user knows it."""
+    for number, word in enumerate(moves, 1):
+        board = game.board
+        try:
+            if word is None:
+                raise IllegalMoveError("it is missing")
+            move = labels.read(word, board.rules)
+            if move not in board.legal_moves:
+                name = labels.label(move, board.rules)
+                raise IllegalMoveError(why_illegal(require_unfinished(board), move, name))
+        except IllegalMoveError as error:
+            raise IllegalMoveError(f"move {number}: {error}") from None
+        game.push(move)
+    return game
+
+
+def _begins_with_a_cell(text: str, rules: Rules, pair_brackets: str) -> bool:
+    """Return whether the first bracket opens one move, rather than the list of them."""
+    cell = _BRACKETED.match(text)
+    if cell is None or cell.end() < len(text):
+        return cell is not None
+    is_cell = rules.layers > 1 or len(re.findall("[0-9]+", text)) == 2
+    return is_cell and text[0] in pair_brackets and not rules.gravity
+
+
+def _run_together(word: str, words: list[str], rules: Rules) -> list[Word]:
+    """Where no move needs two digits each digit is one, and under gravity so is each letter."""
+    move = _one_move(word)
+    if move is None or len(move) == 1:
+        return [move]
+    if move.isascii() and move.isdigit() and rules.move_count <= 10:
+        if len(words) > 1:
+            raise IllegalMoveError("a run of digits is a whole game, so nothing may be beside it")
+        return list(move)
+    if rules.gravity and move.isalpha() and ord(max(move)) - ord("a") < rules.cols:
+        return list(move)
+    if _DASHED_NUMBERS.fullmatch(move):
+        return list(move.split("-"))
+    return _NAME.findall(move) if _NAMES.fullmatch(move) else [move]
+
+
+def _without_padding(moves: list[Word]) -> list[Word]:
+    while moves and moves[-1] is None:
+        moves.pop()
+    return moves

@@ -119,15 +119,6 @@ def try_reading(read: Callable[..., Game], *arguments: object) -> Game | ValueEr
         return error
 
 
-def upside_down(game: Game) -> Game:
-    """Return the mirror image of a game that began on an empty board."""
-    rows, cols = game.start.rules.rows, game.start.rules.cols
-    moves = ((rows - 1 - move // cols) * cols + move % cols for move in game.moves)
-    mirrored = replay(moves, game.start)
-    mirrored.tags = game.tags
-    return mirrored
-
-
 def result_of(game: Game) -> str | None:
     """Return the result to write. A winner on the board overrides a tag that is out of date."""
     if winner := game.board.winner:
