@@ -17,11 +17,18 @@ from ttt.cli._output import complain, progress
 from ttt.game import Game
 from ttt.player import Player
 from ttt.rules import STANDARD, Rules
-from ttt.tui.files import HUMAN, RecordedGame, SaveFile, builtin_opponents, recorded
-from ttt.tui.keys import NUMBERINGS, check_numbering
+from ttt.tui import SaveFile
+from ttt.tui.controls import (
+    HUMAN,
+    NUMBERINGS,
+    RecordedGame,
+    builtin_opponents,
+    check_numbering,
+    ranked_opponents,
+    recorded,
+)
 from ttt.tui.line_mode import LineMode
 from ttt.tui.match import THINKING_SECONDS, Match, default_opponent
-from ttt.tui.menu import ranked_opponents
 
 _MOST_FAULTS_TOLD = 10
 

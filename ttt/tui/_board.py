@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from ttt._formats.labels import MoveLabels, has_numbered_cells
 from ttt._formats.notation import folded
+from ttt._render import closed_blocks
 from ttt.board import Board
 from ttt.player import Player
 from ttt.rules import Rules, cell_for_move
@@ -231,8 +232,8 @@ class BoardPainter:
         free = {cell_for(board, move) for move in range(rules.move_count) if not board[move]}
         self._forbidden = set() if board.is_over else free - self._allowed
         # In ultimate, and any game like it, each block is a small board that can be won.
-        small_boards = getattr(rules, "small_boards", None)
-        self._block_results = small_boards(board) if small_boards and rules.block_size else []
+        won = {cells: code for cells, code in closed_blocks(board).items() if code in tuple(Player)}
+        self._block_owners = {cell: Player(won[cells]) for cells in won for cell in cells}
 
     def paint(self) -> None:
         layout, last_cell = self._layout, self._position.last_cell
@@ -240,7 +241,7 @@ class BoardPainter:
             self._paint_labels()
         for rows, cols, box in layout.grids():
             cells = layout.cells(rows, cols)
-            if owner := self._owner_of_block(rows, cols):
+            if owner := self._block_owners.get(min(cells)):
                 self._paint_won_block(box, owner, cells)
                 continue
             self._paint_lines(rows, cols, box, is_open=not self._allowed.isdisjoint(cells))
@@ -306,13 +307,6 @@ class BoardPainter:
         if is_below and is_beside:
             canvas.write(box.top - 1, box.left - 1, "┼", A_DIM)
 
-    def _owner_of_block(self, rows: range, cols: range) -> Player | None:
-        if not (self._block_results and (size := self._rules.block_size)):
-            return None
-        block = rows.start // size * (self._rules.cols // size) + cols.start // size
-        result = self._block_results[block]
-        return Player(result) if result in tuple(Player) else None
-
     def _paint_won_block(self, box: Box, owner: Player, cells: dict[int, Box]) -> None:
         """Draw one large mark in place of a small board."""
         canvas, position = self._canvas, self._position
@@ -364,9 +358,8 @@ class BoardPainter:
         styles, board, position = self._canvas.styles, self._board, self._position
         owner = board[cell]
         if board.winner and cell in board.winning_line:  # in misère it is the loser's line
-            return (
-                styles[position.result_color if owner is board.winner else ColorPair.LOST] | A_BOLD
-            )
+            color = position.result_color if owner is board.winner else ColorPair.LOST
+            return styles[color] | A_BOLD
         if board.is_draw and has_numbered_cells(self._rules):
             return styles[position.result_color] | A_BOLD
         if with_cursor and cell == position.cursor and not board.is_over:

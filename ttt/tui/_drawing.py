@@ -12,9 +12,16 @@ from unicodedata import east_asian_width
 
 from ttt._runtime.checks import escaped
 from ttt.player import Player
-from ttt.tui.keys import ACTIONS, has_digit_keys, typed_range
+from ttt.tui.controls import (
+    ACTIONS,
+    Menu,
+    goal_of,
+    has_digit_keys,
+    recorded_result,
+    title_of,
+    typed_range,
+)
 from ttt.tui.match import Match
-from ttt.tui.menu import Menu, goal_of, recorded_result, title_of
 
 DEFAULT_COLORS = {"x": curses.COLOR_CYAN, "o": curses.COLOR_YELLOW, "cursor": curses.COLOR_BLUE}
 
@@ -151,9 +158,8 @@ def paint_panel(canvas: Canvas, panel: Box, match: Match, bindings: Mapping[str,
     """Paint the title, the score and the moves. Before the first move, point to the menu."""
     is_wide = panel.top > 0 and panel.width >= _NARROWEST_PANEL_IN_TWO_PARTS
     head = panel._replace(width=panel.width // 2 - 4) if is_wide else panel
-    lines = _panel_lines(
-        canvas, head, match, is_roomy=is_wide or panel.height >= _ROOMY_PANEL_HEIGHT
-    )
+    is_roomy = is_wide or panel.height >= _ROOMY_PANEL_HEIGHT
+    lines = _panel_lines(canvas, head, match, is_roomy)
     for y, (text, style) in enumerate(lines, head.top):
         canvas.write(y, head.left, text, style, head)
     if is_wide:
@@ -338,9 +344,7 @@ def menu_rows(menu: Menu, window: Box) -> dict[int, int]:
 def paint_menu(canvas: Canvas, menu: Menu) -> None:
     """Explain every choice beside it if there is room, and otherwise the selected one below."""
     box, rows = canvas.box, menu_rows(menu, canvas.box)
-    title = (
-        f"{menu.subject}: {menu.title[0].lower()}{menu.title[1:]}" if menu.subject else menu.title
-    )
+    title = f"{menu.subject}: {menu.title.lower()}" if menu.subject else menu.title
     if min(rows) > 0:
         canvas.write(0, 0, longest_within(box.width, title, menu.title), A_BOLD)
     choices = [menu.choices[index] for index in rows.values()]

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import Any, TextIO
 
 from ttt._formats.labels import has_numbered_cells
+from ttt._render import allowed_cells
 from ttt._render.text import diagram
 from ttt._runtime.checks import escaped, short_repr
 from ttt._runtime.process import is_terminal
 from ttt.board import Board
 from ttt.player import Player
 from ttt.tui.analysis import Analysis, Job, Replay
-from ttt.tui.keys import ACTIONS, is_column_letter, typed_range
+from ttt.tui.controls import ACTIONS, Menu, goal_of, is_column_letter, title_of, typed_range
 from ttt.tui.match import Match, Refusal
-from ttt.tui.menu import Menu, goal_of, title_of
 
 _LONGEST_LINE = 64 * 1024
 _ANALYSIS_SECONDS = 5.0
@@ -168,7 +168,7 @@ class LineMode:
             if match.advance(_WAIT_SECONDS):
                 yield match.failure or match.entry(match.game, len(match.game.moves))
         replay = match.replay
-        yield f"\n{self._diagram(replay.board if replay else match.board)}\n"
+        yield f"\n{self._diagram(match.shown_board)}\n"
         if match.save and match.save.problem:
             yield f"Warning: {escaped(match.save.problem)}"
         if replay and not replay.variation:
@@ -186,12 +186,10 @@ class LineMode:
             keys = {cell: "." for cell in range(rules.cell_count) if cell not in board.legal_moves}
             rows = str(board).splitlines(), diagram(board, labels, keys).splitlines()
             return "\n".join(map("     ".join, zip(*rows, strict=True)))
-        free_moves = sum(not board[move] for move in range(rules.move_count))
-        if 0 < len(board.legal_moves) < free_moves:
-            allowed = dict.fromkeys(map(board.cell_of, board.legal_moves), "+")
-            text = f"{diagram(board, labels, allowed)}\nOnly a cell marked + may be played."
-        else:
-            text = diagram(board, labels)
+        allowed = dict.fromkeys(allowed_cells(board), "+")
+        text = diagram(board, labels, allowed)
+        if allowed:
+            text += "\nOnly a cell marked + may be played."
         if rules.gravity and rules.cols <= 9:
             return f"{' '.join(str(col + 1) for col in range(rules.cols))}\n{text}"
         return text
@@ -206,7 +204,7 @@ class LineMode:
 
     def _hints(self) -> Iterator[str]:
         match = self._match
-        board = match.replay.board if match.replay else match.board
+        board = match.shown_board
         if board.is_over:
             raise Refusal("The game is over.")
         analysis = Analysis(board, _ANALYSIS_SECONDS, match.think)

@@ -11,7 +11,7 @@ from typing import Any
 from ttt.agents.wrapper import wrap
 from ttt.game import Game
 from ttt.rules import STANDARD
-from ttt.tui.keys import USUAL_BINDINGS, merged_bindings
+from ttt.tui.controls import USUAL_BINDINGS, merged_bindings
 from ttt.tui.match import Agents
 from ttt.tui.view import GameView
 

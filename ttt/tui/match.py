@@ -16,21 +16,24 @@ from ttt.errors import IllegalMoveError
 from ttt.game import Game
 from ttt.player import Player, as_player
 from ttt.rules import STANDARD, Rules
+from ttt.tui import SaveFile
 from ttt.tui.analysis import Job, Replay
-from ttt.tui.files import HUMAN, RecordedGame, SaveFile, recorded
-from ttt.tui.keys import check_numbering, labels_for
-from ttt.tui.menu import (
+from ttt.tui.controls import (
+    HUMAN,
     Menu,
+    RecordedGame,
+    check_numbering,
     describe_opponent,
+    labels_for,
     new_game_menu,
     player_name,
     ranked_opponents,
     record_menu,
+    recorded,
 )
 
 # A key is a Player, "x" or "o". Mapping is invariant in its keys, so no union would accept all.
 Agents: TypeAlias = Mapping[Any, Agent | str]
-Names: TypeAlias = Mapping[Any, str]
 Callback: TypeAlias = Callable[[Game], object]
 
 THINKING_SECONDS = 1.0
@@ -87,7 +90,7 @@ class Match:
         seed: int | None = None,
         keys: str = "0-8",
         rows_from: str = "top",
-        names: Names | None = None,
+        names: Mapping[Any, str] | None = None,
         save: SaveFile | None = None,
         record: Iterable[Game | RecordedGame] = (),
         on_move: Callback | None = None,
@@ -114,7 +117,7 @@ class Match:
         self._on_move = checked_callback(on_move, "on_move")
         self._on_end = checked_callback(on_end, "on_end")
         self._side = as_player(side or Player.X, "side")  # the person's, even between two people
-        self._game = _checked_game(Game() if game is None else game, keys)
+        self.game = _checked_game(Game() if game is None else game, keys)
         self._results: Counter[Player | None] = Counter()  # of the games before this one
         self._earlier_games: deque[_EarlierGame] = deque(maxlen=_MOST_EARLIER_GAMES)
         self._unchosen_moves: int | None = None  # see `_awaits_first_move`
@@ -143,16 +146,17 @@ class Match:
     # The game and its players
 
     @property
-    def game(self) -> Game:
-        return self._game
+    def board(self) -> Board:
+        return self.game.board
 
     @property
-    def board(self) -> Board:
-        return self._game.board
+    def shown_board(self) -> Board:
+        """The board on show, which in a review is not the game's last."""
+        return self.replay.board if self.replay else self.board
 
     @property
     def rules(self) -> Rules:
-        return self._game.start.rules
+        return self.game.start.rules
 
     @property
     def labels(self) -> MoveLabels:
@@ -164,7 +168,7 @@ class Match:
 
     def load(self, game: Game) -> None:
         """Go on with a game of the host's choosing, which may have other rules."""
-        if _checked_game(game, self._numbering) != self._game:
+        if _checked_game(game, self._numbering) != self.game:
             self._results, self._announced_end = self.score(), game.board
         self._earlier_games.clear()
         self._unchosen_moves = None
@@ -211,7 +215,7 @@ class Match:
     def _switch_to(self, game: Game) -> None:
         self._withdraw_question()
         self._end_replay()
-        self._game, self.menu = game, None
+        self.game, self.menu = game, None
 
     # Moves
 
@@ -224,7 +228,7 @@ class Match:
 
     def play(self, move: int) -> None:
         """Make a person's move, which in a review is only tried out. Raises `Refusal`."""
-        board = self.replay.board if self.replay else self.board
+        board = self.shown_board
         if board.is_over:
             raise Refusal(f"{self._standing()} The game is over.")
         if not self.replay and board.turn in self._opponents:
@@ -255,7 +259,7 @@ class Match:
         board = self.board
         if self._question and self._question.board != board:
             self._withdraw_question()
-        if self.replay and self.replay.game != self._game:
+        if self.replay and self.replay.game != self.game:
             self._end_replay()
         if not self.agent_is_due:
             return False
@@ -275,7 +279,7 @@ class Match:
             self._question = None
 
     def _push(self, move: int) -> None:
-        game = self._game
+        game = self.game
         is_agents_opening = not game.moves and self.board.turn in self._opponents
         self._unchosen_moves = 1 if is_agents_opening and self._awaits_first_move else None
         game.push(move)
@@ -292,7 +296,7 @@ class Match:
         board, announced = self.board, self._announced_end
         self._announced_end = board
         if self._on_end and board.is_over and board != announced:
-            self._on_end(self._game)
+            self._on_end(self.game)
 
     @property
     def _awaits_first_move(self) -> bool:
@@ -300,13 +304,13 @@ class Match:
 
         An agent's opening move comes by itself, so it does not show that the restart was meant.
         """
-        return self._unchosen_moves is not None and len(self._game.moves) <= self._unchosen_moves
+        return self._unchosen_moves is not None and len(self.game.moves) <= self._unchosen_moves
 
     def _write_save(self, even_if_unchanged: bool = False) -> None:
         if not self.save or self._awaits_first_move:
             return
-        if even_if_unchanged or self.save.game != self._game:
-            self.save.write(self._game, self._side, self._opponent_name)
+        if even_if_unchanged or self.save.game != self.game:
+            self.save.write(self.game, self._side, self._opponent_name)
 
     def close(self) -> None:
         self.closed = True
@@ -344,7 +348,7 @@ class Match:
                 raise Refusal("You have tried no move that could be taken back.")
             variation.pop()
             return None
-        game = self._game
+        game = self.game
         movers = [board.turn for board in game.boards[:-1]]
         own_moves = [number for number, side in enumerate(movers) if side not in self._opponents]
         if self._earlier_games and (self._awaits_first_move or not own_moves):
@@ -359,8 +363,8 @@ class Match:
 
     def _restart(self) -> None:
         self._set_aside()
-        self._switch_to(self._game)
-        _rewind(self._game, 0)  # in place, since a host may hold the game
+        self._switch_to(self.game)
+        _rewind(self.game, 0)  # in place, since a host may hold the game
 
     def _begin(self, rules: Rules, opponent: str, side: Player) -> None:
         self._set_aside()
@@ -371,7 +375,7 @@ class Match:
 
     def _set_aside(self) -> None:
         """Count the game in the score, and keep it for `undo` and in the save."""
-        game = self._game
+        game = self.game
         if game.board.state and not self._awaits_first_move:
             earlier = _EarlierGame(game, game.copy(), self._opponents, self._results)
             self._earlier_games.append(earlier)
@@ -392,8 +396,7 @@ class Match:
 
     def _change_opponent(self) -> str:
         order = self._opponents_for(self.rules)
-        following = dict(pairwise(order))
-        name = following.get(self._opponent_name, order[0])
+        name = dict(pairwise(order)).get(self._opponent_name, order[0])
         self._end_replay()
         self.set_agents(_against(name, self._side))
         return f"Opponent: {name}. {describe_opponent(name)}"
@@ -401,9 +404,9 @@ class Match:
     def _toggle_review(self) -> None:
         if self.replay:
             self._end_replay()
-        elif self._game.moves:
+        elif self.game.moves:
             self._withdraw_question()
-            self.replay = Replay(self._game)
+            self.replay = Replay(self.game)
         else:
             raise Refusal("There is no move to review yet.")
 
@@ -435,13 +438,13 @@ class Match:
         self.set_agents({})
         self._place_in_record, self._unchosen_moves = place, None
         self._results, self._announced_end = Counter(), self.board
-        self.replay = Replay(self._game)
+        self.replay = Replay(self.game)
 
     # Words
 
     def score(self) -> Counter[Player | None]:
         """Return the games won by each side, and under ``None`` those drawn."""
-        ended_here = self.board.is_over and self._game.moves
+        ended_here = self.board.is_over and self.game.moves
         return self._results + Counter([self.board.winner] if ended_here else [])
 
     def is_lost(self, board: Board) -> bool:
@@ -449,7 +452,7 @@ class Match:
         return len(self._opponents) == 1 and board.winner in self._opponents
 
     def given_name(self, side: Player) -> str:
-        return self._names.get(side) or player_name(self._game, side)
+        return self._names.get(side) or player_name(self.game, side)
 
     def name(self, side: Player) -> str:
         if self.given_name(side) or len(self._opponents) != 1:
@@ -480,7 +483,7 @@ class Match:
         return self.failure or self._standing()
 
     def _standing(self) -> str:
-        board = self.replay.board if self.replay else self.board
+        board = self.shown_board
         if board.is_draw:
             return "Draw."
         side = board.winner or board.turn
@@ -521,7 +524,7 @@ def _checked_game(game: Game, numbering: str) -> Game:
     return game
 
 
-def _checked_names(names: Names) -> dict[Player, str]:
+def _checked_names(names: Mapping[Any, str]) -> dict[Player, str]:
     if not isinstance(names, Mapping) or not all(isinstance(n, str) for n in names.values()):
         raise TypeError("names must map sides to text, as in {'x': 'Ada'}")
     return {as_player(side, "a side"): escaped(name) for side, name in names.items()}

@@ -6,38 +6,29 @@ from contextlib import contextmanager
 from functools import partial
 from string import ascii_letters, digits
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from ttt._formats.labels import has_numbered_cells
 from ttt._runtime.checks import at_least, escaped, integer, short_repr
 from ttt.agents import Agent, Evaluation
-from ttt.board import Board, last_cell_of
+from ttt.board import last_cell_of
 from ttt.game import Game
 from ttt.player import Player
-from ttt.tui import _drawing
+from ttt.tui import SaveFile, _drawing
 from ttt.tui._board import BoardPainter, Layout, Position, arrange, cell_at, cell_for, place_of
 from ttt.tui._drawing import DEFAULT_COLORS, Box, Canvas, ColorPair, Status, longest_within
 from ttt.tui.analysis import Analysis, Hint, Replay
-from ttt.tui.files import SaveFile
-from ttt.tui.keys import (
+from ttt.tui.controls import (
     ACTIONS,
     USUAL_BINDINGS,
+    Menu,
     has_digit_keys,
     is_column_letter,
     merged_bindings,
     require_action,
     with_digit,
 )
-from ttt.tui.match import (
-    THINKING_SECONDS,
-    Agents,
-    Callback,
-    Match,
-    Names,
-    Refusal,
-    checked_callback,
-)
-from ttt.tui.menu import Menu
+from ttt.tui.match import THINKING_SECONDS, Agents, Callback, Match, Refusal, checked_callback
 
 if TYPE_CHECKING:
     from ttt.simulation import Tally
@@ -128,7 +119,7 @@ class GameView:
         opponents: Mapping[str, Agent] | None = None,
         think: float = THINKING_SECONDS,
         seed: int | None = None,
-        names: Names | None = None,
+        names: Mapping[Any, str] | None = None,
         bindings: Mapping[str, str] | None = None,
         keys: str = "0-8",
         rows_from: str = "top",
@@ -163,7 +154,7 @@ class GameView:
             on_move=on_move,
             on_end=on_end,
         )
-        self._board_seen = self._board
+        self._board_seen = self._match.shown_board
         self._cursor = self._first_cursor()  # a move
         self._corner = 0, 0  # the first row and column in view
         self._followed: int | None = None  # the mark that was last brought into view
@@ -477,17 +468,12 @@ class GameView:
     # Following the position
 
     @property
-    def _board(self) -> Board:
-        """The board on show, which in a review is not the game's last."""
-        return self._match.replay.board if self._match.replay else self._match.board
-
-    @property
     def _box(self) -> Box:
         return Box(0, 0, *self.window.getmaxyx())
 
     def _catch_up(self) -> None:
         """Drop what belongs to an earlier position, and start the analysis of this one."""
-        match, board = self._match, self._board
+        match, board = self._match, self._match.shown_board
         if board != self._board_seen:
             self._notice = ""
             if board.rules is not self._board_seen.rules:
@@ -519,7 +505,7 @@ class GameView:
 
     def _first_cursor(self) -> int:
         """Return the first cell on 3×3, and elsewhere the legal move amid all the others."""
-        rules, moves = self._board.rules, self._board.legal_moves
+        rules, moves = self._match.rules, self._match.shown_board.legal_moves
         if has_numbered_cells(rules) or not moves:
             return 0
         places = {move: complex(*divmod(move, rules.cols)) for move in reversed(moves)}
@@ -529,15 +515,12 @@ class GameView:
     # What is drawn
 
     def _position(self) -> Position:
-        match, replay, board = self._match, self._match.replay, self._board
+        match, replay, board = self._match, self._match.replay, self._match.shown_board
         is_stepping = replay and not replay.variation
         game = replay.variation or replay.game if replay else match.game
         moves = game.moves[: replay.step] if replay and is_stepping else game.moves
-        hints, advice, cell_of = (
-            self._progress.hints,
-            self._progress.advice,
-            partial(cell_for, board),
-        )
+        hints, advice = self._progress.hints, self._progress.advice
+        cell_of = partial(cell_for, board)
         has_cursor = self.focused and (self._typed or not is_stepping)
         position = Position(
             board,
@@ -570,9 +553,8 @@ class GameView:
         match, replay, findings = self._match, self._match.replay, self._findings()
         message = self._message()
         if match.save and match.save.problem:
-            return Status(
-                [message or match.status(), f"({escaped(match.save.problem)})"], None, True
-            )
+            problem = f"({escaped(match.save.problem)})"
+            return Status([message or match.status(), problem], is_urgent=True)
         if message:
             return Status([message], is_urgent=True)
         if match.failure:
@@ -627,10 +609,9 @@ def _with_verdicts(position: Position, replay: Replay) -> Position:
     if verdict is None or not verdict.good_moves or position.hints is not None:
         return position
     better = [cell_for(verdict.board, move) for move in verdict.good_moves]
-    is_proved = verdict.before is not None
-    return (
-        position._replace(good_cells=better) if is_proved else position._replace(starred=better[0])
-    )
+    if verdict.before is None:  # it is only the engine's opinion
+        return position._replace(starred=better[0])
+    return position._replace(good_cells=better)
 
 
 def _checked_colors(colors: Mapping[str, int]) -> dict[str, int]:

@@ -22,7 +22,6 @@ from ttt._formats.text import Text
 from ttt.board import Board
 from ttt.errors import InvalidRulesError
 from ttt.game import Game
-from ttt.rules import Rules
 
 _REMEMBERED = 1 << 14  # more than the 3×3 positions, whoever began
 _LONGEST_REMEMBERED = 1 << 10

@@ -1,19 +1,134 @@
-"""The menus, and the words that introduce each game and each opponent."""
+"""What a player can choose, by a key or from a menu, and the words that explain each choice."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from string import ascii_lowercase, digits
 from typing import Any, NamedTuple
 
 from ttt import agents, variants
+from ttt._formats.labels import MoveLabels, has_numbered_cells
 from ttt._render.text import counted
-from ttt._runtime.checks import escaped
+from ttt._runtime.checks import escaped, short_repr
+from ttt.board import Board
 from ttt.game import Game
 from ttt.player import Player
 from ttt.rules import Rules
-from ttt.tui.files import HUMAN, RecordedGame
 
-_GAMES = {
+# Actions and their keys, and the keys of the moves
+
+
+class Action(NamedTuple):
+    """An action's usual `key`, its `word` in the footer, and its `description` in the help.
+
+    One that could lose something has a `question`, which is asked if its key may be a slip.
+    """
+
+    key: str
+    word: str
+    description: str
+    question: str = ""
+
+
+ACTIONS = {
+    "mark": Action("", "mark", "the same as Enter"),
+    "try": Action("t", "try moves", "try other moves"),
+    "games": Action("g", "games", "list the games"),
+    "new": Action("n", "new game", "choose a new game"),
+    "undo": Action("u", "undo", "take back a turn", "Take back a turn?"),
+    "restart": Action("r", "restart", "restart", "Restart the game?"),
+    "hints": Action("a", "hints", "show hints"),
+    "review": Action("v", "review", "review the game"),
+    "opponent": Action("o", "opponent", "change opponent", "Change the opponent?"),
+    "help": Action("?", "help", "show the keys"),
+    "quit": Action("q", "quit", "quit", "Quit?"),
+}
+USUAL_BINDINGS = {name: action.key for name, action in ACTIONS.items()}
+
+NUMBERINGS = ("0-8", "1-9", "numpad")
+_NUMPAD = tuple("789456123")
+
+
+def merged_bindings(defaults: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, str]:
+    """Return the keys of every action. A key that `changes` uses no longer has its default job."""
+    if not isinstance(changes, Mapping) or not all(isinstance(k, str) for k in changes.values()):
+        raise TypeError("bindings must map actions to characters, as in {'undo': 'z'}")
+    taken: dict[str, str] = {}
+    for name, keys in changes.items():
+        require_action(name)
+        for key in keys:
+            if taken.setdefault(key, name) != name:
+                raise ValueError(f"the key {key!r} is bound to both {taken[key]!r} and {name!r}")
+    return {
+        name: changes.get(name, "".join(key for key in keys if key not in taken))
+        for name, keys in defaults.items()
+    }
+
+
+def require_action(name: object) -> None:
+    if name not in ACTIONS:
+        raise ValueError(f"there is no action {short_repr(name)}; choose from {', '.join(ACTIONS)}")
+
+
+class _NumpadLabels(MoveLabels):
+    """Numbers the cells of a 3×3 board as the keys of a numeric keypad lie."""
+
+    def label(self, move: int, rules: Rules) -> str:
+        return _NUMPAD[move]
+
+    def read(self, text: str, rules: Rules) -> int:
+        return _NUMPAD.index(text) if text in _NUMPAD else super().read(text, rules)
+
+
+def labels_for(numbering: str, rows_from: str, rules: Rules) -> MoveLabels:
+    """Return what the moves are called. Under gravity the columns' keys always count from 1."""
+    if numbering == "numpad" and has_numbered_cells(rules):
+        return _NumpadLabels(1, rows_from)
+    return MoveLabels(0 if numbering == "0-8" and not rules.gravity else 1, rows_from)
+
+
+def check_numbering(numbering: str, rules: Rules) -> None:
+    if numbering not in NUMBERINGS:
+        raise ValueError(
+            f"keys must be one of {', '.join(NUMBERINGS)}, not {short_repr(numbering)}"
+        )
+    if numbering == "numpad" and not (has_numbered_cells(rules) or rules.gravity):
+        raise ValueError(
+            f"the numpad layout is for 3x3 only, not {rules.rows}x{rules.cols}; "
+            "use the keys 0-8 or 1-9"
+        )
+
+
+def has_digit_keys(rules: Rules) -> bool:
+    """Return whether every move has a digit of its own, which plays it at once."""
+    return rules.move_count <= 9
+
+
+def is_column_letter(key: str, rules: Rules) -> bool:
+    """Return whether a key, in either case, is the letter of a column."""
+    letters = tuple(ascii_lowercase[: rules.cols])
+    return key.isascii() and key.lower() in letters and not has_numbered_cells(rules)
+
+
+def typed_range(labels: MoveLabels, rules: Rules) -> str:
+    """Return what there is to type for a move, such as ``0-8`` or ``A1-O15``."""
+    if has_numbered_cells(rules) or rules.gravity:
+        return f"{labels.count_from}-{labels.count_from + rules.move_count - 1}"
+    return f"A1-{labels.column_labels(rules)[-1].upper()}{rules.rows}"
+
+
+def with_digit(typed: str, digit: str, labels: MoveLabels, rules: Rules) -> str:
+    """Return what is typed after one more digit. A number at its full length starts again."""
+    letter = typed.rstrip(digits)
+    highest = rules.rows if letter else labels.count_from + rules.move_count - 1
+    return (typed if len(typed) < len(f"{letter}{highest}") else letter) + digit
+
+
+# Menus
+
+HUMAN = "human"
+
+GAMES = {
     "tic-tac-toe": ("Tic-tac-toe", "The original: three in a row on a 3x3 board."),
     "connect4": ("Connect Four", "Drop your marks into columns. Four in a row wins."),
     "gomoku": ("Gomoku", "Five in a row wins, on a 15x15 board."),
@@ -80,10 +195,8 @@ def new_game_menu(
         names = opponents_for(rules)
         choices = [Choice(name, describe_opponent(name), name) for name in names]
         # The engine is the default beyond 3×3, but it is no first opponent in an unknown game.
-        is_kept = rules is current_rules or current_opponent == HUMAN
-        selected = names.index(
-            current_opponent if is_kept and current_opponent in names else "easy"
-        )
+        stays = current_opponent in names and (rules is current_rules or current_opponent == HUMAN)
+        selected = names.index(current_opponent if stays else "easy")
         title = "Choose an opponent, the weakest first"
         return Menu(title, choices, partial(ask_side, rules), selected, title_of(rules))
 
@@ -95,19 +208,44 @@ def new_game_menu(
             Choice("X", "You move first.", Player.X),
             Choice("O", "Your opponent moves first.", Player.O),
         ]
-        subject, selected = (
-            f"{title_of(rules)} against {opponent}",
-            list(Player).index(current_side),
-        )
+        subject = f"{title_of(rules)} against {opponent}"
+        selected = list(Player).index(current_side)
         return Menu("Choose your side", choices, partial(begin, rules, opponent), selected, subject)
 
-    games = [Choice(*_GAMES[name], variants.named(name)) for name in variants.names()]
+    games = [Choice(*GAMES[name], variants.named(name)) for name in variants.names()]
     if _builtin_name(current_rules) is None:
         size = f"{current_rules.rows}x{current_rules.cols}"
         explanation = f"The game that you are playing now, on a {size} board."
         games.append(Choice(title_of(current_rules), explanation, current_rules))
     selected = [game.value for game in games].index(current_rules)
     return Menu("Choose a game", games, ask_opponent, selected)
+
+
+class RecordedGame(NamedTuple):
+    """A game without the boards on its way, which would fill the memory for a long record."""
+
+    start: Board
+    moves: tuple[int, ...]
+    tags: dict[str, Any]
+    end: Board
+
+    def replayed(self) -> Game:
+        game = Game(self.start)
+        game.tags = dict(self.tags)
+        for move in self.moves:
+            game.push(move)
+        return game
+
+
+def recorded(games: Iterable[Game | RecordedGame]) -> list[RecordedGame]:
+    kept = []
+    for game in games:
+        if isinstance(game, Game):
+            game = RecordedGame(game.start, game.moves, game.tags, game.board)
+        elif not isinstance(game, RecordedGame):
+            raise TypeError(f"a record is a list of Games, and cannot hold {short_repr(game)}")
+        kept.append(game)
+    return kept
 
 
 def record_menu(record: Sequence[RecordedGame], selected: int, show: Callable[[int], None]) -> Menu:
@@ -138,9 +276,13 @@ def _tag(tags: Mapping[str, Any], name: str) -> str:
     return escaped(value.strip()[:_LONGEST_TAG]) if isinstance(value, str) else ""
 
 
+def builtin_opponents(rules: Rules) -> set[str]:
+    return {*agents.names(rules), "engine", HUMAN}
+
+
 def ranked_opponents(rules: Rules, others: Sequence[str]) -> list[str]:
     """Return the built-in opponents from the weakest up, then the `others`, then a person."""
-    able = {*agents.names(rules), "engine"}
+    able = builtin_opponents(rules)
     if rules.cell_count > _MOST_CELLS_FOR_PERFECT:
         able.discard("perfect")
     ranked = [name for name in _OPPONENTS if name in able or name in others]
@@ -155,7 +297,7 @@ def describe_opponent(name: str) -> str:
 
 def title_of(rules: Rules) -> str:
     if name := _builtin_name(rules):
-        return _GAMES[name][0]
+        return GAMES[name][0]
     if type(rules) is not Rules:
         return escaped(type(rules).__name__)
     if rules.gravity:
