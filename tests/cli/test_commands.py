@@ -181,6 +181,11 @@ def test_an_exit_code_survives_a_closed_pipe(ttt, monkeypatch):
         assert ttt("analyze", "--game", "gomoku", "--time-limit", 0.01).status == 1
 
 
+def test_the_help_lists_every_game(ttt):
+    assert ",".join(variants.names()) in "".join(ttt("analyze", "--help").out.split())
+    assert all(f"\n  ttt {name} " in ttt("--help").out for name in variants.names())
+
+
 def start(*arguments, **streams):
     return subprocess.Popen([sys.executable, *arguments], env=environment(), **streams)
 
@@ -206,7 +211,7 @@ def test_a_closed_pipe_is_no_error(tmp_path):
 )
 def test_long_work_shows_progress_and_stops_on_ctrl_c(words, unit):
     screen, terminal = os.openpty()
-    program = "from ttt.cli import _output, main; _output._QUIET_SECONDS /= 10; exit(main())"
+    program = "from ttt import cli; cli._QUIET_SECONDS /= 10; exit(cli.main())"
     with start("-c", program, *words, stderr=terminal) as process:
         os.close(terminal)
         try:

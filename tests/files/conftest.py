@@ -4,7 +4,7 @@ import re
 import pytest
 
 from ttt.cli import main
-from ttt.cli._answers import Answer
+from ttt.cli._analyze import Answer
 
 
 class Result:

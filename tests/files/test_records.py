@@ -14,7 +14,7 @@ from sgfmill import sgf
 import ttt
 from ttt import Board, Game, Rules, read_games, write_games
 from ttt.cli import main
-from ttt.cli._answers import Answer
+from ttt.cli._analyze import Answer
 from ttt.variants import Cube, Misere
 
 pytestmark = pytest.mark.once

@@ -1,29 +1,33 @@
-"""The ``ttt`` command. Each subcommand is a module with ``configure`` and ``run``."""
+"""The ``ttt`` command: which subcommand runs, how it fails, and what it says meanwhile."""
 
 import errno
 import io
 import os
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib import import_module
+from typing import TextIO
 
 from ttt import __version__, backends
-from ttt._runtime.checks import short_repr
+from ttt._runtime.checks import escaped, short_repr
+from ttt._runtime.control import watching
 from ttt._runtime.process import signals_as_exits
-from ttt.cli._arguments import GAMES, Parser
-from ttt.cli._output import complain, flush_or_discard, is_closed_pipe
+from ttt.cli._arguments import Parser
 
 __all__ = ["main"]
 
+# The module of each command, which has ``configure_NAME`` and ``NAME_command``, and its summary.
 _COMMANDS = {
-    "analyze": "solve a position, or a file of them",
-    "review": "show the mistakes in a game",
-    "audit": "grade bots on every position",
-    "simulate": "play two bots against each other",
-    "tournament": "play several bots against each other, and rate them",
-    "verify": "check a certificate of who wins",
-    "gomocup": "be an engine for a Gomocup match manager",
-    "bench": "time C beside Python",
+    "analyze": ("_analyze", "solve a position, or a file of them"),
+    "review": ("_review", "show the mistakes in a game"),
+    "audit": ("_audit", "grade bots on every position"),
+    "simulate": ("_matches", "play two bots against each other"),
+    "tournament": ("_matches", "play several bots against each other, and rate them"),
+    "verify": ("_verify", "check a certificate of who wins"),
+    "gomocup": ("_gomocup", "be an engine for a Gomocup match manager"),
+    "bench": ("_bench", "time C beside Python"),
 }
 
 _SPARE_BYTES = 8 << 20
@@ -45,11 +49,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             with signals_as_exits():
                 return _dispatch(list(sys.argv[1:] if argv is None else argv))
         finally:
-            flush_or_discard(sys.stdout)
+            _flush_or_discard(sys.stdout)
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        if isinstance(error, OSError) and is_closed_pipe(error):
+        if isinstance(error, OSError) and _is_closed_pipe(error):
             return 0
         message = _explain(error)
         if message is None:
@@ -86,10 +90,26 @@ def _explain(error: Exception) -> str | None:
 
 def _dispatch(words: list[str]) -> int:
     """Load only the module of the command that was named, which keeps start-up quick."""
-    games = {**GAMES, "FILE.py:CLASS": "a game of your own"}
+    if not (words and words[0] in _COMMANDS):
+        return _show_version(words) if "--version" in words else _start_game(words)
+    name, *options = words
+    home, summary = _COMMANDS[name]
+    module = import_module(f"ttt.cli.{home}")
+    parser = Parser(f"ttt {name}", f"{summary[0].upper()}{summary[1:]}.")
+    getattr(module, f"configure_{name}")(parser)
+    return int(getattr(module, f"{name}_command")(parser.parse_words(options)))
+
+
+def _start_game(words: list[str]) -> int:
+    from ttt.cli import _play
+    from ttt.tui.controls import GAMES
+
+    games = {name: summary for name, (_, summary) in GAMES.items()}
+    games["FILE.py:CLASS"] = "A game of your own."
     parser = Parser(
         "ttt",
-        "Play tic-tac-toe and its relatives, solve their positions, and grade bots.\n\ngames:"
+        "Play tic-tac-toe and its relatives, solve their positions, and grade bots.\n\n"
+        "games (ttt alone starts the first):"
         + "".join(f"\n  ttt {name:<20}{summary}" for name, summary in games.items()),
         usage="ttt [GAME] [options]\n       ttt COMMAND [options]",
         add_help=False,
@@ -100,21 +120,8 @@ def _dispatch(words: list[str]) -> int:
         metavar="ttt COMMAND",
         prog="ttt",
     )
-    for name, summary in _COMMANDS.items():
-        commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-
-    if words and words[0] in _COMMANDS:
-        command, parser = import_module(f"ttt.cli._{words[0]}"), commands.choices[words[0]]
-        command.configure(parser)
-        return int(command.run(parser.parse_words(words[1:])))
-    if "--version" in words:
-        return _show_version(words)
-    return _start_game(parser, words)
-
-
-def _start_game(parser: Parser, words: list[str]) -> int:
-    from ttt.cli import _play
-
+    for name, (_, summary) in _COMMANDS.items():
+        commands.add_parser(name, help=summary, description=summary)
     add = parser.add_argument_group("about ttt").add_argument
     add("-h", "--help", action="help", help="show this help")
     add("--version", action="store_true", help="show the version and the backend")
@@ -157,3 +164,106 @@ def _prepare_streams() -> None:
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
         elif name == "stdout" and isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+
+
+# Progress, complaints, and output whose reader has gone
+
+_QUIET_SECONDS = 1.0
+_SECONDS_BETWEEN_UPDATES = 0.1
+_COUNT_FORMAT = "{n:,} {unit} [{elapsed}]"
+_BAR_FORMAT = "{percentage:3.0f}%|{bar}| {n:,} of {total:,} {unit} [{elapsed}, {remaining} left]"
+
+
+class _StatusLine:
+    """The one line of progress, which is wiped before anything else is printed."""
+
+    def __init__(self) -> None:
+        self._width = 0
+
+    def show(self, done: int, total: int | None, unit: str, seconds: float) -> None:
+        # Both are slow to load. A live tqdm object would also start a thread and make a semaphore.
+        from shutil import get_terminal_size
+
+        from tqdm import tqdm
+
+        text = tqdm.format_meter(
+            done,
+            total or 0,
+            seconds,
+            ncols=min(get_terminal_size().columns, 80) - 1,
+            ascii=True,
+            unit=unit,
+            bar_format=_BAR_FORMAT if total and done <= total else _COUNT_FORMAT,
+        )
+        print(f"\r{text:<{self._width}}", end="", file=sys.stderr, flush=True)
+        self._width = max(self._width, len(text))
+
+    def clear(self) -> None:
+        if self._width:
+            with suppress(OSError):  # the terminal may have hung up
+                print(f"\r{'':<{self._width}}\r", end="", file=sys.stderr, flush=True)
+            self._width = 0
+
+
+status_line = _StatusLine()
+
+
+@contextmanager
+def progress(unit: str, total: int | None = None) -> Iterator[None]:
+    """Show the work's checkpoints once it has taken a second, if standard error is a terminal."""
+    start = time.monotonic()
+    due = start + _QUIET_SECONDS if sys.stderr.isatty() else float("inf")
+
+    def update(done: int) -> None:
+        nonlocal due
+        now = time.monotonic()
+        if now >= due:
+            due = now + _SECONDS_BETWEEN_UPDATES
+            status_line.show(done, total, unit, now - start)
+
+    try:
+        with watching(update):
+            yield
+    finally:
+        if time.monotonic() - start >= _QUIET_SECONDS:
+            status_line.clear()
+
+
+def complain(message: str) -> None:
+    print_or_discard(f"ttt: {escaped(message)}", sys.stderr)
+
+
+def warn_of_time(item: str, seconds: float) -> None:
+    """Warn at the start of a file, where a default that suits one item adds up to hours."""
+    complain(f"each {item} may take up to {seconds:g} s; --time-limit S sets that")
+
+
+def print_or_discard(text: str, stream: TextIO | None = None) -> None:
+    """Print a line, and go on even if its reader has gone, so that the exit code stays true."""
+    stream = stream or sys.stdout
+    status_line.clear()
+    with _discarding_on_error(stream):
+        print(text, file=stream, flush=True)
+
+
+def _flush_or_discard(stream: TextIO) -> None:
+    with _discarding_on_error(stream):
+        stream.flush()
+
+
+@contextmanager
+def _discarding_on_error(stream: TextIO) -> Iterator[None]:
+    """Send the rest of a broken stream nowhere, or Python's last flush would fail again."""
+    try:
+        yield
+    except OSError as error:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
+        if not _is_closed_pipe(error):
+            raise
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        return error.filename is None  # a name that no file may have is EINVAL too
+    return isinstance(error, BrokenPipeError)

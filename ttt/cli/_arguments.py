@@ -19,15 +19,7 @@ from ttt.rules import Rules
 _OPTION = re.compile(r"--?(?=[a-z-]*[ac-np-wyz])[a-z][a-z-]*(=.*)?|--?", re.DOTALL)
 
 # The names of `ttt.variants`, which most commands need not load.
-GAMES = {
-    "tic-tac-toe": "three in a row; ttt alone starts this game",
-    "connect4": "Connect Four: drop marks into columns",
-    "gomoku": "five in a row, on 15x15",
-    "misere": "whoever completes a line loses",
-    "qubic": "four in a line, in a 4x4x4 cube",
-    "ultimate": "nine small boards; each move chooses the next one",
-    "ultimate-codingame": "the same, but a draw goes to whoever won more boards",
-}
+_GAMES = "tic-tac-toe, connect4, gomoku, misere, qubic, ultimate, ultimate-codingame"
 
 
 class Parser(argparse.ArgumentParser):
@@ -82,10 +74,7 @@ class Parser(argparse.ArgumentParser):
         """Add the options that `rules_options` and `chosen_rules` read."""
         group = self.add_argument_group("choosing the game")
         group.add_argument(
-            "--game",
-            type=game,
-            metavar="NAME",
-            help=f"{', '.join(GAMES)}, or your own as FILE.py:CLASS",
+            "--game", type=game, metavar="NAME", help=f"{_GAMES}, or your own as FILE.py:CLASS"
         )
         group.add_argument(
             "--size",

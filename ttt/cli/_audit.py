@@ -26,15 +26,15 @@ from ttt.auditing.position_sets import (
 )
 from ttt.auditing.report import format_advice, members_of, report
 from ttt.board import Board
+from ttt.cli import complain, print_or_discard, progress, status_line
 from ttt.cli._arguments import Parser, chosen_rules, count, move_labels, player
 from ttt.cli._bots import HELP, add_bot_options, bot_loader, expanded
-from ttt.cli._output import complain, print_or_discard, progress, status_line
 from ttt.rules import Rules
 
 _COLUMNS = ("Accuracy", "Exploitability", "Blunders", "Errors")
 
 
-def configure(parser: Parser) -> None:
+def configure_audit(parser: Parser) -> None:
     parser.add_argument("agents", nargs="+", metavar="AGENT", help=HELP)
     parser.add_argument("--side", type=player, metavar="x|o", help="grade one side only")
     parser.add_argument(
@@ -59,7 +59,7 @@ def configure(parser: Parser) -> None:
     add_bot_options(parser)
 
 
-def run(arguments: Namespace) -> int:
+def audit_command(arguments: Namespace) -> int:
     names, rules = expanded(arguments.agents), chosen_rules(arguments)
     # A pattern stands for a class, even if only one file fits it.
     alone = len(names) == 1 and names == arguments.agents

@@ -16,8 +16,8 @@ from typing import Any, TypeAlias
 
 from ttt._runtime.checks import escaped, short_repr
 from ttt._runtime.control import Deadline, checkpoint
+from ttt.cli import complain, progress, status_line
 from ttt.cli._arguments import Parser, seconds
-from ttt.cli._output import complain, progress, status_line
 from ttt.cli._workloads import Worker, workloads
 
 Row: TypeAlias = dict[str, Any]
@@ -43,7 +43,7 @@ _BAR_PER_DECADE = 3
 _WIDTH = 79
 
 
-def configure(parser: Parser) -> None:
+def configure_bench(parser: Parser) -> None:
     parser.usage = "%(prog)s [-h] [-k WORD] [--seconds S] [--json] [SCRIPT.py [ARGS ...]]"
     parser.add_argument(
         "-k", dest="word", metavar="WORD", help="time only the rows whose name or group has WORD"
@@ -60,7 +60,7 @@ def configure(parser: Parser) -> None:
     )
 
 
-def run(arguments: Namespace) -> int:
+def bench_command(arguments: Namespace) -> int:
     if not Deadline(arguments.seconds).is_set:
         arguments.parser.error("--seconds needs a time that ends")
     if not arguments.script:

@@ -34,11 +34,11 @@ def main() -> int:
     return cli.main(["gomocup", *sys.argv[1:]])
 
 
-def configure(parser: Parser) -> None:
+def configure_gomocup(parser: Parser) -> None:
     parser.epilog = "It reads the manager's commands from standard input, and plays five in a row."
 
 
-def run(arguments: Namespace) -> int:
+def gomocup_command(arguments: Namespace) -> int:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding=ENCODING, errors="replace", newline="\n")
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -14,8 +14,8 @@ from ttt._formats.tables import BadRow, Row, read_file
 from ttt._formats.tables.readers import Options, reader_for
 from ttt._formats.text import Text, blocks_of
 from ttt._runtime.checks import short_repr
+from ttt.cli import complain
 from ttt.cli._arguments import Parser, rules_options
-from ttt.cli._output import complain
 from ttt.player import Player, as_player
 
 

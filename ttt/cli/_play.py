@@ -2,7 +2,8 @@
 
 import sys
 from argparse import Namespace
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from ttt._formats.notation import is_built_in
@@ -11,9 +12,9 @@ from ttt._runtime.checks import short_repr
 from ttt._runtime.control import Deadline, checkpoint
 from ttt._runtime.process import errors_off_the_screen, is_terminal, without_input
 from ttt.board import Board, require_unfinished
+from ttt.cli import complain, progress
 from ttt.cli._arguments import Parser, first_board, move_labels, player, rules_options, seconds
 from ttt.cli._bots import HELP, add_bot_options, bot_loader
-from ttt.cli._output import complain, progress
 from ttt.game import Game
 from ttt.player import Player
 from ttt.rules import STANDARD, Rules
@@ -75,16 +76,25 @@ def configure(parser: Parser) -> None:
 def run(arguments: Namespace) -> int:
     if not Deadline(arguments.think).is_set:
         arguments.parser.error("--think needs a time that ends")
-    on_screen = not arguments.plain and has_screen()
-    if arguments.open is None:
-        _play_game(arguments, on_screen)
-    else:
-        record, rows_from = _read_record(arguments)
-        _show(arguments, on_screen, rows_from, record=record, side=arguments.side)
+    on_screen = not arguments.plain and _has_screen()
+    source, out = sys.stdin, sys.stdout  # a bot gets neither
+    options = {name: getattr(arguments, name) for name in ("keys", "think", "seed", "side")}
+    options["rows_from"] = move_labels(arguments).rows_from
+    is_game = arguments.open is None
+    with _game(arguments, on_screen) if is_game else nullcontext(_record(arguments)) as more:
+        if on_screen:
+            from ttt.tui import loop
+
+            with loop.full_screen() as screen:
+                loop.run(screen, **options | more)
+        else:
+            LineMode(Match(**options | more), source, out).play()
     return 0
 
 
-def _play_game(arguments: Namespace, on_screen: bool) -> None:
+@contextmanager
+def _game(arguments: Namespace, on_screen: bool) -> Iterator[dict[str, Any]]:
+    """Yield the options for a game against the opponent, which stays loaded meanwhile."""
     save = None if arguments.save is None else SaveFile(arguments.save, _own_rules(arguments))
     game = _chosen_game(arguments, save.game if save else None)
     rules, name = game.start.rules, arguments.opponent
@@ -97,7 +107,6 @@ def _play_game(arguments: Namespace, on_screen: bool) -> None:
     except ValueError as error:
         arguments.parser.error(str(error))
 
-    source, out = sys.stdin, sys.stdout  # a bot gets neither
     with (
         without_input(),
         errors_off_the_screen() if on_screen else nullcontext(),
@@ -107,40 +116,18 @@ def _play_game(arguments: Namespace, on_screen: bool) -> None:
         if save and save.game is None:
             save.write(game, side, name)
             _require_saved(save)
-        _show(
-            arguments,
-            on_screen,
-            streams=(source, out),
-            game=game,
-            agents={} if name == HUMAN else {side.other: opponent},
-            opponents={name: opponent} if is_bot(name) else {},
-            side=side,
-            save=save,
-        )
-    if save:
-        _require_saved(save)
+        yield {
+            "game": game,
+            "agents": {} if name == HUMAN else {side.other: opponent},
+            "opponents": {name: opponent} if is_bot(name) else {},
+            "side": side,
+            "save": save,
+        }
+    _require_saved(save)
 
 
-def _show(
-    arguments: Namespace,
-    on_screen: bool,
-    rows_from: str = "top",
-    streams: tuple[Any, Any] | None = None,
-    **options: Any,
-) -> None:
-    options |= {name: getattr(arguments, name) for name in ("keys", "think", "seed")}
-    options["rows_from"] = move_labels(arguments, rows_from).rows_from
-    if on_screen:
-        from ttt.tui import loop
-
-        with loop.full_screen() as screen:
-            loop.run(screen, **options)
-    else:
-        LineMode(Match(**options), *(streams or (sys.stdin, sys.stdout))).play()
-
-
-def _require_saved(save: SaveFile) -> None:
-    if save.problem:
+def _require_saved(save: SaveFile | None) -> None:
+    if save and save.problem:
         raise ValueError(save.problem)
 
 
@@ -190,8 +177,8 @@ def _check_opponent(name: str, rules: Rules) -> None:
     raise ValueError(f"{fault}; choose from {', '.join(ranked_opponents(rules, []))}")
 
 
-def _read_record(arguments: Namespace) -> tuple[list[RecordedGame], str]:
-    """Return the games of ``--open``, and where their format has row 1."""
+def _record(arguments: Namespace) -> dict[str, Any]:
+    """Return the options for looking through the file of ``--open``."""
     from ttt._formats.records import open_records, rules_in_words  # so that a game starts sooner
 
     for option in ("save", "board", "first", "opponent"):
@@ -203,9 +190,10 @@ def _read_record(arguments: Namespace) -> tuple[list[RecordedGame], str]:
         open_records(arguments.open, rules_options(arguments)) as (kind, records),
         progress("games"),
     ):
+        labels = move_labels(arguments, kind.rows_from)
         for line, game in records:
             if isinstance(game, Game):
-                games += recorded([kind.as_drawn(game, move_labels(arguments, kind.rows_from))])
+                games += recorded([kind.as_drawn(game, labels)])
                 checkpoint(len(games))
             else:
                 faults.append(f"line {line}: {game}")
@@ -217,10 +205,10 @@ def _read_record(arguments: Namespace) -> tuple[list[RecordedGame], str]:
         raise ValueError(f"{arguments.open} holds no game that can be shown")
     for rules in dict.fromkeys(game.start.rules for game in games):
         complain(f"using the rules {rules_in_words(rules)}")
-    return games, kind.rows_from
+    return {"record": games, "rows_from": labels.rows_from}
 
 
-def has_screen() -> bool:
+def _has_screen() -> bool:
     if not (is_terminal(sys.stdin) and is_terminal(sys.stdout)):
         return False
     try:

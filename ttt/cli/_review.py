@@ -7,15 +7,15 @@ from functools import cache
 from ttt._formats.tables import BadRow, Row
 from ttt._runtime.control import as_step
 from ttt.auditing.reviews import report, review
+from ttt.cli import complain, progress, status_line, warn_of_time
 from ttt.cli._arguments import Parser, chosen_rules, seconds
 from ttt.cli._input import add_reading_options, file_rows, typed_row
-from ttt.cli._output import complain, progress, status_line, warn_of_time
 from ttt.solver import may_take_long
 
 _SECONDS = 10
 
 
-def configure(parser: Parser) -> None:
+def configure_review(parser: Parser) -> None:
     parser.usage = "%(prog)s (MOVES | --file PATH) [options]"
     parser.add_argument("moves", nargs="*", metavar="MOVES", help="as in 742130856, or b2 a1 c3")
     parser.add_argument(
@@ -33,7 +33,7 @@ def configure(parser: Parser) -> None:
     add_reading_options(parser, only_games=True)
 
 
-def run(arguments: Namespace) -> int:
+def review_command(arguments: Namespace) -> int:
     if bool(arguments.moves) == (arguments.file is not None):
         arguments.parser.error("give either the moves or --file")
     if arguments.size or arguments.game or arguments.moves:

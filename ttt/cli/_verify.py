@@ -3,17 +3,17 @@
 import json
 from argparse import Namespace
 
+from ttt.cli import progress
 from ttt.cli._arguments import Parser
-from ttt.cli._output import progress
 from ttt.proof.certificates import verify
 
 
-def configure(parser: Parser) -> None:
+def configure_verify(parser: Parser) -> None:
     parser.add_argument("path", metavar="PATH", help="as ttt analyze --certificate wrote it")
     parser.add_json()
 
 
-def run(arguments: Namespace) -> int:
+def verify_command(arguments: Namespace) -> int:
     with progress("lines"):
         board, winner = verify(arguments.path)
     if arguments.json:
