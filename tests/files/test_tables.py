@@ -534,6 +534,12 @@ def test_kept_columns_go_with_their_rows(read, content):
     assert [answer["who"] for answer in read(content, "--keep=who").answers] == ["ann", "bo"]
 
 
+def test_an_optional_member_may_be_absent_whatever_its_case(read):
+    rows = [{"Board": A, "ID": 7, "K": 3, "First": "x"}, {"Board": B}]
+    result = read("\n".join(map(json.dumps, rows)), "--keep=id")
+    assert (result.boards, [answer["id"] for answer in result.answers]) == ([A, B], [7, None])
+
+
 def test_a_game_of_your_own(read, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     (tmp_path / "cornered.py").write_text(

@@ -360,8 +360,9 @@ def _table(
                 yield number, [item] if is_whole or not isinstance(item, list) else item or [None]
 
     # An absent cell must not pass for an empty one, though absent moves just end a short game.
-    optional = names if reader.options.moves else ["k", "first", *reader.options.keep]
-    defaults = [None if name in optional else "(absent)" for name in names]
+    optional = {name.lower() for name in ("k", "first", *reader.options.keep)}
+    absent = None if reader.options.moves else "(absent)"
+    defaults = [None if name.lower() in optional else absent for name in names]
     return Table(kind, names, list(records(sample)), records(items))
 
 
