@@ -44,7 +44,7 @@ class Workload(NamedTuple):
 def workloads() -> dict[str, Workload]:
     arrangements = list(map(packed, product((NONE, X, O), repeat=CELLS)))
     states = array("I", Random(0).choices(arrangements, k=_STATES))
-    return _calls(states[:_CALLS]) | _bulk(states) | _play() | _search() | _ladder(states[:_CALLS])
+    return _calls(states[:_CALLS]) | _bulk(states) | _play() | _search() | _rungs(states[:_CALLS])
 
 
 def _calls(states: "array[int]") -> dict[str, Workload]:
@@ -157,7 +157,7 @@ def _search() -> dict[str, Workload]:
     }
 
 
-def _ladder(states: "array[int]") -> dict[str, Workload]:
+def _rungs(states: "array[int]") -> dict[str, Workload]:
     """The two ways to ask `checkwin` that are no race between the backends."""
     table = bytearray(STATES)
     for state in states:
