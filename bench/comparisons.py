@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ttt.cli._workloads import workloads
+from ttt.cli._bench import workloads
 
 
 class Row(NamedTuple):

@@ -14,9 +14,9 @@ from torch.nn import functional
 from ttt.backends.c._native import ffi, lib
 
 from ttt import Rules
+from ttt.backends import LOGIT, PROVED
 from ttt.backends.c._arguments import c_rules
 from ttt.backends.c.engine import new_search
-from ttt.backends.common import LOGIT, PROVED
 
 WEIGHTS = Path(__file__).parent.parent / "csrc" / "engine" / "weights.c"
 

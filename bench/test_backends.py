@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from ttt.cli._workloads import Worker, workloads
+from ttt.cli._bench import Worker, workloads
 
 NAMES = [name for name, workload in workloads().items() if workload.group != "ladder"]
 

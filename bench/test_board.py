@@ -8,7 +8,7 @@ import pytest
 from games import RULES, spiel_game
 
 from ttt import Board
-from ttt.cli._workloads import alpha_beta, play_random_games
+from ttt.cli._bench import alpha_beta, play_random_games
 
 GAMES = {"3×3": 1000, "4,4,4": 200, "15,15,5": 20, "Connect Four": 200, "ultimate": 100}
 CONNECT_FOUR = RULES["Connect Four"]

@@ -14,9 +14,9 @@ from random import Random
 import ultimate_games
 
 from ttt import Board, Rules
+from ttt.backends import LOGIT, PROVED
 from ttt.backends.c import ultimate
 from ttt.backends.c.engine import new_search
-from ttt.backends.common import LOGIT, PROVED
 from ttt.board import cells_of
 
 # The share of games for each (side, k). A few other games keep the network useful beyond gomoku.

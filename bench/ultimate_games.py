@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from ttt import Board
+from ttt.backends import LOGIT, PROVED
 from ttt.backends.c import ultimate
-from ttt.backends.common import LOGIT, PROVED
 from ttt.variants import Ultimate
 
 SHARE_WITH_MOST_BOARDS = 0.7

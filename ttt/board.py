@@ -96,7 +96,7 @@ class Board(BaseBoard):
         """
         rules, first = as_rules(rules), as_player(first, "first")
         if type(state) is not int:
-            state = _module("ttt._formats.arrays").as_state(state, rules)
+            state = _module("ttt._formats.boards").as_state(state, rules)
         extra = _checked_extra(extra, rules)
         if rules is STANDARD and (known := _standard_boards.get((state, first))) is not None:
             return known
@@ -133,7 +133,7 @@ class Board(BaseBoard):
         `planes` has the shape ``(rows, cols, 2)``: the marks of the side to move, and then those
         of the other side. Raises `InvalidBoardError` if play cannot reach the board.
         """
-        state = _module("ttt._formats.arrays").observed_state(planes, as_rules(rules))
+        state = _module("ttt._formats.boards").observed_state(planes, as_rules(rules))
         return cls.from_state(state, rules)
 
     @classmethod

@@ -63,7 +63,7 @@ def test_it_plays_our_own_engine(monkeypatch):
 @pytest.fixture
 def time_to_leave(monkeypatch):
     """For tests that look for END in the log, which a program on a busy machine writes late."""
-    monkeypatch.setattr("ttt._runtime.program._SECONDS_TO_LEAVE", 30)
+    monkeypatch.setattr("ttt.agents.programs._SECONDS_TO_LEAVE", 30)
 
 
 def test_it_sends_one_move_where_it_can_and_else_the_board(scripted, log, time_to_leave):

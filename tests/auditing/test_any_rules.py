@@ -68,8 +68,8 @@ def test_only_the_centre_keeps_the_draw_in_misere():
 
 def test_losing_lines_are_limited(monkeypatch):
     lines = audit("random", rules=Odd(0)).as_o.losing_lines
-    for module in ("audits", "report"):
-        monkeypatch.setattr(f"ttt.auditing.{module}.MOST_LOSING_LINES", 10)
+    for module in ("auditing", "auditing.report"):
+        monkeypatch.setattr(f"ttt.{module}.MOST_LOSING_LINES", 10)
     grade = audit("random", rules=Odd(0))
     assert grade.as_o.losing_lines == lines[:10]
     assert "by at least 10 lines" in str(grade)

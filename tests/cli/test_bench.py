@@ -5,7 +5,7 @@ import pytest
 
 from ttt import Board, Rules, solve
 from ttt.cli import _bench
-from ttt.cli._workloads import alpha_beta, workloads
+from ttt.cli._bench import alpha_beta, workloads
 
 pytestmark = pytest.mark.once
 

@@ -9,8 +9,8 @@ from plain_search import endgames, plain_outcomes, plain_solution, random_positi
 
 from ttt import Board, OutOfReachError, Player, Rules, agents, backends, prove, values
 from ttt._runtime.control import watching
-from ttt.backends.common import PROVED
-from ttt.solver.choice import engine_nodes_per_millisecond, engine_search_for, solver_for
+from ttt.backends import PROVED
+from ttt.solver import engine_nodes_per_millisecond, engine_search_for, solver_for
 from ttt.solver.general import GeneralSearcher, ThreatSearcher
 
 GOMOKU, EXACTLY_FIVE = Rules(15, 15), Rules(15, 15, exactly=True)

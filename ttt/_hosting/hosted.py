@@ -14,9 +14,8 @@ from threading import Event, Lock
 from typing import Any, NamedTuple, NoReturn
 
 from ttt._hosting.loader import CODINGAME, Bot, cannot_load, is_bot, loaded, seed_globals
-from ttt._runtime.control import checkpoint
-from ttt._runtime.tasks import cores, results_of, start_thread
-from ttt.agents.builtin import Weights
+from ttt._runtime.control import checkpoint, cores, results_of, start_thread
+from ttt.agents import Weights
 from ttt.agents.protocol import Agent, RelayedError
 from ttt.agents.wrapper import Distribution, DrawDetector, Response, WrappedAgent, wrap
 from ttt.board import Board, new_board

@@ -12,7 +12,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from ttt import agents
-from ttt._hosting.files import SourceFile
+from ttt._hosting import SourceFile
 from ttt._runtime.checks import short_repr
 from ttt.agents.adapters import (
     KAGGLE_MOVE_TIME,

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from ttt._formats.labels import DEFAULT_LABELS
 from ttt._formats.notation import notation_of
+from ttt._formats.options import DEFAULT_LABELS
 from ttt._render import allowed_cells, closed_blocks, layout_of
 from ttt._render.text import Frame
 from ttt._runtime.checks import escaped

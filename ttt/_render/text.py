@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from ttt._formats.labels import DEFAULT_LABELS, MoveLabels, has_numbered_cells
 from ttt._formats.notation import folded
+from ttt._formats.options import DEFAULT_LABELS, MoveLabels, has_numbered_cells
 from ttt.board import Board, cells_of
 
 _MOST_CHOICES = 8

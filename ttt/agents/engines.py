@@ -10,10 +10,10 @@ from typing import NamedTuple, TypeVar
 
 from ttt._runtime.checks import at_least, optional_seed, short_repr
 from ttt._runtime.control import Deadline, checkpoint
-from ttt.backends.common import LOGIT, PROVED, WIN, NodeCallback, SearchResult
+from ttt.backends import LOGIT, PROVED, WIN, NodeCallback, SearchResult
 from ttt.board import Board, require_unfinished
 from ttt.rules import Rules
-from ttt.solver.choice import (
+from ttt.solver import (
     engine_nodes_per_millisecond,
     engine_search_for,
     few_cells,

@@ -12,21 +12,20 @@ from itertools import groupby, islice
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from ttt._runtime.control import as_step, checkpoint
-from ttt._runtime.tasks import results_of
-from ttt.agents import named
-from ttt.agents.builtin import (
+from ttt._runtime.control import as_step, checkpoint, results_of
+from ttt.agents import (
     SKILLS,
     CarelessAgent,
     Weights,
     builtin_move,
     builtin_name,
+    named,
     require_can_play,
     weighted_choice,
     weights_of,
 )
+from ttt.agents.adapters import BOARDS_A_CALL, BatchedAgent, checked_actions, observe
 from ttt.agents.engines import Engine
-from ttt.agents.networks import BOARDS_A_CALL, BatchedAgent, checked_actions, observe
 from ttt.agents.programs import NO_SET_UP, CodinGameAgent, require_codingame
 from ttt.agents.protocol import Agent, as_agent, cause_of, policy_of, read_move, read_policy
 from ttt.backends.fast_paths import serves

@@ -19,8 +19,7 @@ from ttt.geometry import Cells
 from ttt.player import Player, as_player
 from ttt.referee import extra_after
 from ttt.rules import STANDARD, Rules, as_rules, cell_for_move, overrides
-from ttt.solver import result_for, solve
-from ttt.solver.choice import engine_nodes_per_millisecond, has_prover, solver_for
+from ttt.solver import engine_nodes_per_millisecond, has_prover, result_for, solve, solver_for
 from ttt.solver.search import mirrored_moves
 
 MOST_POSITIONS = 100_000

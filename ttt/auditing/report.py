@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from ttt._formats.labels import DEFAULT_LABELS, MoveLabels
+from ttt._formats.options import DEFAULT_LABELS, MoveLabels
 from ttt._render.notebook import strip_html, text_html
 from ttt._render.text import Frame, any_of, counted, frame_text
 from ttt.agents.adapters import STYLES

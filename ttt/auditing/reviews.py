@@ -8,7 +8,7 @@ from itertools import pairwise
 from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
-from ttt._formats.labels import DEFAULT_LABELS, MoveLabels
+from ttt._formats.options import DEFAULT_LABELS, MoveLabels
 from ttt._render.notebook import after_move, graph_html, strip_html, text_html
 from ttt._render.text import Frame, any_of, counted, frame_text, graph_text
 from ttt._runtime.checks import escaped
@@ -18,8 +18,7 @@ from ttt.board import Board
 from ttt.game import Game
 from ttt.player import Player
 from ttt.rules import Rules
-from ttt.solver import result_for
-from ttt.solver.choice import engine_nodes_per_millisecond
+from ttt.solver import engine_nodes_per_millisecond, result_for
 from ttt.solver.search import has_in_play_at_most
 
 if TYPE_CHECKING:

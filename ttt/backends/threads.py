@@ -6,8 +6,7 @@ from contextlib import closing
 from itertools import chain, islice
 from typing import NamedTuple
 
-from ttt._runtime.control import Deadline, checkpoint
-from ttt._runtime.tasks import cores
+from ttt._runtime.control import Deadline, checkpoint, cores
 from ttt.backends import active
 
 # Does the parts of the work that it is given, and yields every few milliseconds.

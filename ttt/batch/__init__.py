@@ -26,10 +26,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ttt._runtime.control import Deadline
-from ttt._runtime.tasks import cores, results_from
+from ttt._runtime.control import Deadline, cores, results_from
+from ttt.backends import REFUSED
 from ttt.backends.chosen import bulk, core
-from ttt.backends.common import REFUSED
 from ttt.batch.stepping import SelfPlay, Step, games, observe, play, symmetries
 from ttt.batch.storage import (
     PACKED,
@@ -46,8 +45,7 @@ from ttt.batch.storage import (
 from ttt.board import Board, positions
 from ttt.player import Player, as_player
 from ttt.rules import Rules, require_standard
-from ttt.solver import analyze, result_for, solve
-from ttt.solver.choice import has_prover
+from ttt.solver import analyze, has_prover, result_for, solve
 from ttt.states import CELLS, NONE, STATES, O, X
 
 if TYPE_CHECKING:

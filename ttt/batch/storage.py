@@ -9,17 +9,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ttt._runtime.checks import short_repr
-from ttt.backends import active
+from ttt.backends import INDEX_SHIFT, O_TO_MOVE, REACHABLE, REFUSED, WON, Tables, active
 from ttt.backends.chosen import bulk, mnk
-from ttt.backends.common import INDEX_SHIFT, O_TO_MOVE, REACHABLE, REFUSED, WON, Tables
 from ttt.backends.fast_paths import serves
 from ttt.board import Board, cells_of, new_board, positions, x_first_state
 from ttt.errors import InvalidRulesError
 from ttt.moves import as_move
 from ttt.player import Player
 from ttt.rules import STANDARD, Rules, as_rules, has_extra
-from ttt.solver import result_for
-from ttt.solver.choice import in_c
+from ttt.solver import in_c, result_for
 from ttt.states import (
     CELLS,
     DRAW,

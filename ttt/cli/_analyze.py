@@ -10,13 +10,12 @@ from contextlib import closing, suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ttt._formats.labels import MoveLabels
 from ttt._formats.notation import folded
+from ttt._formats.options import MoveLabels
 from ttt._formats.tables import BadRow, Row
 from ttt._render.text import counted, diagram
 from ttt._runtime.checks import escaped, short_repr
-from ttt._runtime.control import Deadline, as_step, checkpoint
-from ttt._runtime.tasks import cores, results_of
+from ttt._runtime.control import Deadline, as_step, checkpoint, cores, results_of
 from ttt.board import Board
 from ttt.cli import complain, print_or_discard, progress, status_line, warn_of_time
 from ttt.cli._arguments import (
@@ -34,15 +33,16 @@ from ttt.player import Player
 from ttt.proof import best_line, prove, values
 from ttt.rules import STANDARD, Rules
 from ttt.solver import (
+    LEAST_MEMORY,
     Outcome,
     analyze,
+    in_c,
     is_quick_to_solve,
     may_take_long,
     result_for,
     solution_from,
     solve,
 )
-from ttt.solver.choice import LEAST_MEMORY, in_c
 from ttt.solver.search import DEFAULT_MEMORY
 
 if TYPE_CHECKING:

@@ -6,9 +6,8 @@ import os
 import re
 from typing import Any, NoReturn
 
-from ttt._formats.labels import MoveLabels
-from ttt._formats.rules_options import RulesOptions
-from ttt._hosting.files import import_rules_file
+from ttt._formats.options import MoveLabels, RulesOptions
+from ttt._hosting import import_rules_file
 from ttt._runtime.checks import escaped, short_repr
 from ttt._runtime.process import Terminated
 from ttt.board import Board

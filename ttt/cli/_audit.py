@@ -11,11 +11,10 @@ from itertools import filterfalse
 from ttt._hosting.hosted import BotLoader, HostedBot
 from ttt._hosting.loader import is_bot
 from ttt._runtime.checks import escaped
-from ttt._runtime.tasks import cores, results_of
+from ttt._runtime.control import cores, results_of
 from ttt.agents.protocol import brief
 from ttt.agents.wrapper import interrupted_at, wrap
-from ttt.auditing import Audit, puzzles
-from ttt.auditing.audits import run_audit
+from ttt.auditing import Audit, puzzles, run_audit
 from ttt.auditing.position_sets import (
     MOST_POSITIONS,
     PositionSet,

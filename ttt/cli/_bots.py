@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from glob import glob
 
-from ttt._hosting.files import file_of
+from ttt._hosting import file_of
 from ttt._hosting.hosted import BotLoader
 from ttt._hosting.loader import USUAL_MOVE_TIME, Bot, is_bot, source_and_path
 from ttt._runtime.checks import short_repr

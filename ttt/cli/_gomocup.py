@@ -12,14 +12,22 @@ from time import perf_counter
 
 from ttt import __version__, cli
 from ttt._runtime.checks import short_repr
-from ttt._runtime.program import ENCODING, lines_in
 from ttt.agents.engines import Analyst, SearchLimits
-from ttt.agents.programs import FIVE, LINE_END, POINT, cell_at, free_cell, point_of
+from ttt.agents.programs import (
+    ENCODING,
+    FIVE,
+    LINE_END,
+    POINT,
+    cell_at,
+    free_cell,
+    lines_in,
+    point_of,
+)
 from ttt.board import new_board
 from ttt.cli._arguments import Parser
 from ttt.player import Player
 from ttt.rules import LONGEST_SIDE, Rules
-from ttt.solver.choice import LEAST_MEMORY, has_prover
+from ttt.solver import LEAST_MEMORY, has_prover
 from ttt.states import packed
 
 _OWN, _OTHER = Player.X, Player.O  # which are also the protocol's 1 and 2

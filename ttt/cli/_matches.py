@@ -15,8 +15,7 @@ from ttt.cli._arguments import Parser, count, first_board, require_free_path
 from ttt.cli._bots import HELP, add_bot_options, bot_loader, expanded
 from ttt.game import Game
 from ttt.player import Player
-from ttt.simulation import Standings, Tally, simulate, tournament
-from ttt.simulation.balanced import opening_games
+from ttt.simulation import Standings, Tally, opening_games, simulate, tournament
 from ttt.simulation.tournaments import entrants
 
 _OPENING_MOVES = 4

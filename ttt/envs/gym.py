@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 
 from ttt import agents, batch
 from ttt._runtime.checks import at_least, short_repr
-from ttt.agents.networks import legal_in_game
+from ttt.agents.adapters import legal_in_game
 from ttt.agents.protocol import Agent
 from ttt.agents.wrapper import wrap
+from ttt.backends import random_at
 from ttt.backends.chosen import mnk
-from ttt.backends.common import random_at
 from ttt.backends.fast_paths import serves
 from ttt.batch.stepping import Step, View, as_actions, replace_games
 from ttt.batch.storage import Array, Storage, storage_of

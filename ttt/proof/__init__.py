@@ -8,16 +8,23 @@ from functools import partial
 from threading import Event
 from typing import NamedTuple
 
-from ttt._runtime.control import Deadline, as_step
-from ttt._runtime.tasks import results_of
-from ttt.backends.common import Buffer
+from ttt._runtime.control import Deadline, as_step, results_of
+from ttt.backends import Buffer
 from ttt.backends.threads import share, usable_cores
 from ttt.board import Board, as_board, completing_moves, new_board
 from ttt.errors import OutOfReachError
 from ttt.player import Player
 from ttt.rules import STANDARD, Rules
-from ttt.solver import analyze, best_move, is_quick_to_solve, result_for, with_html
-from ttt.solver.choice import checked_limits, has_prover, solver_for
+from ttt.solver import (
+    analyze,
+    best_move,
+    checked_limits,
+    has_prover,
+    is_quick_to_solve,
+    result_for,
+    solver_for,
+    with_html,
+)
 from ttt.solver.lines import open_lines
 from ttt.solver.search import (
     DEFAULT_MEMORY,

@@ -8,15 +8,15 @@ from contextlib import closing, nullcontext
 from ttt import checker
 from ttt._runtime.control import Deadline, checkpoint
 from ttt._runtime.files import replacing
+from ttt.backends import Reply
 from ttt.backends.chosen import prover as backend
-from ttt.backends.common import Reply
 from ttt.backends.fast_paths import MOST_SOLVABLE_CELLS, serves
 from ttt.board import Board, as_board
 from ttt.errors import InvalidBoardError
 from ttt.player import Player
 from ttt.proof import Proof, proof_of
 from ttt.rules import Rules, refusal, require_plain
-from ttt.solver.choice import checked_limits
+from ttt.solver import checked_limits
 from ttt.solver.search import DEFAULT_MEMORY, ProofNumberSearcher, bitboards
 
 _INDEX_SHARE = 4  # of the memory, one part in so many finds lemmas again, and the rest proves

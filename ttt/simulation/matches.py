@@ -5,27 +5,25 @@ import threading
 from array import array
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from hashlib import blake2b
 from itertools import cycle, islice, product
 from operator import add
 from typing import NamedTuple
 
 from ttt._runtime.checks import at_least, optional_seed, short_repr
-from ttt._runtime.control import as_step, checkpoint
-from ttt._runtime.tasks import counting_from
-from ttt.agents.networks import BOARDS_A_CALL, legal_in_game, observe
+from ttt._runtime.control import as_step, checkpoint, counting_from
+from ttt.agents import weights_of
+from ttt.agents.adapters import BOARDS_A_CALL, legal_in_game, observe
 from ttt.agents.protocol import Agent, cause_of
 from ttt.agents.wrapper import Response, WrappedAgent, wrap
-from ttt.backends import chosen
-from ttt.backends.common import Buffer, random_at
+from ttt.backends import Buffer, chosen, random_at
 from ttt.backends.threads import share
 from ttt.board import Board, as_board, cells_of, require_unfinished
 from ttt.game import Game
 from ttt.player import Player
 from ttt.rules import STANDARD
-from ttt.simulation.alias_tables import builtin_table, lay_out
-from ttt.solver.choice import in_c
+from ttt.solver import in_c
 from ttt.states import DRAW, NONE
 
 _EMPTY = Board()
@@ -376,3 +374,60 @@ class BulkSeries(NamedTuple):
 def record_format(start: Board) -> tuple[int, str]:
     """Return how many places a game's moves take in an array, and their type code."""
     return (len(start), "b") if start.rules is STANDARD else (cells_of(start).count(NONE), "h")
+
+
+# Two 3×3 policies are laid out as alias tables, in which a move is one look-up.
+
+_NO_MOVE = 15
+
+
+class AliasTable(NamedTuple):
+    """Both policies as alias tables, laid out as ``csrc/bulk/playout.h`` describes."""
+
+    slots: "array[int]"
+    start: int
+
+
+@lru_cache(maxsize=16)
+def builtin_table(x_name: str, o_name: str, start: Board) -> AliasTable:
+    """The built-in agents never learn, so their tables can be kept."""
+    names = {Player.X: x_name, Player.O: o_name}
+    return lay_out(start, lambda board: weights_of(names[board.turn], board))
+
+
+def lay_out(start: Board, weigh: Callable[[Board], dict[int, int]]) -> AliasTable:
+    """Read the policies on just the positions to which they can lead."""
+    slots = array("I")
+    for result in range(DRAW + 1):
+        ended = result << 8 | _NO_MOVE << 4 | 1
+        slots.extend((0, ended, ended))
+    links: dict[int, int] = {}
+
+    def link_to(board: Board) -> int:
+        if board.is_over:
+            return (board.winner or DRAW) << 8 | 1
+        if board.state not in links:
+            weights = {
+                link_to(board.play(cell)) | cell << 4: weight
+                for cell, weight in weigh(board).items()
+            }
+            links[board.state] = len(slots) // 3 << 8 | len(weights)
+            slots.extend(_alias_slots(weights))
+        return links[board.state]
+
+    return AliasTable(slots, link_to(start))
+
+
+def _alias_slots(weights: dict[int, int]) -> Iterator[int]:
+    """Level the weights into equal slots of at most two links. Whole numbers keep it exact."""
+    full = sum(weights.values())
+    left = {link: weight * len(weights) for link, weight in weights.items()}
+    while left:
+        lightest = min(left, key=left.__getitem__)
+        share = left.pop(lightest)
+        if share == full:
+            yield from (0, lightest, lightest)
+        else:
+            heaviest = max(left, key=left.__getitem__)
+            left[heaviest] -= full - share
+            yield from ((share << 32) // full, lightest, heaviest)

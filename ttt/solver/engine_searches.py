@@ -10,7 +10,7 @@ from contextlib import suppress
 from random import Random
 from typing import TypeAlias
 
-from ttt.backends.common import LOGIT, PROVED, WIN, NodeCallback, Search, SearchResult
+from ttt.backends import LOGIT, PROVED, WIN, NodeCallback, Search, SearchResult
 from ttt.board import Board, cells_of
 from ttt.player import Player
 from ttt.rules import cell_for_move

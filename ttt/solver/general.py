@@ -10,13 +10,12 @@ from functools import lru_cache
 from operator import add
 from typing import TypeAlias
 
-from ttt.backends.common import LOGIT, MOST_FREE, PROVED, SearchResult
+from ttt.backends import LOGIT, MOST_FREE, PROVED, SearchResult
 from ttt.board import Board, cells_of
 from ttt.errors import OutOfReachError
 from ttt.referee import symmetries_of
 from ttt.rules import MOST_EXTRA, Rules, cell_for_move, has_extra, overrides
-from ttt.solver import result_for
-from ttt.solver.choice import engine_search_for
+from ttt.solver import engine_search_for, result_for
 from ttt.solver.engine_searches import NODES_PER_MILLISECOND, BoardSearch, on_boards
 from ttt.solver.lines import OpenLines, is_won_by_lines, open_lines
 from ttt.solver.search import MOST_IN_PLAY, Result, Searcher, count_free, has_in_play_at_most

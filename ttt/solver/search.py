@@ -1,6 +1,6 @@
 """Builds exact results from the answers to two questions: can the mover win, and can it not lose?
 
-Each kind of `Searcher` answers them in its own way, and `ttt.solver.choice` picks the kind.
+Each kind of `Searcher` answers them in its own way, and `ttt.solver` picks the kind.
 """
 
 import math
@@ -13,8 +13,7 @@ from random import Random
 from typing import Protocol, TypeAlias
 
 from ttt._runtime.control import checkpoint
-from ttt.backends import chosen
-from ttt.backends.common import WIN, Buffer, NodeCallback, SearchResult
+from ttt.backends import WIN, Buffer, NodeCallback, SearchResult, chosen
 from ttt.backends.threads import usable_cores
 from ttt.board import Board, cells_of
 from ttt.errors import OutOfReachError

@@ -11,8 +11,8 @@ from functools import lru_cache
 from math import hypot
 from typing import NamedTuple
 
-from ttt._formats.labels import MoveLabels, has_numbered_cells
 from ttt._formats.notation import folded
+from ttt._formats.options import MoveLabels, has_numbered_cells
 from ttt._render import closed_blocks
 from ttt.board import Board
 from ttt.player import Player

@@ -6,7 +6,7 @@ from threading import Event, Thread
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 import ttt
-from ttt._formats.labels import MoveLabels
+from ttt._formats.options import MoveLabels
 from ttt._runtime.control import Deadline, watching
 from ttt.agents.engines import Evaluation, engine
 from ttt.agents.protocol import brief, cause_of

@@ -7,7 +7,7 @@ from string import ascii_lowercase, digits
 from typing import Any, NamedTuple
 
 from ttt import agents, variants
-from ttt._formats.labels import MoveLabels, has_numbered_cells
+from ttt._formats.options import MoveLabels, has_numbered_cells
 from ttt._render.text import counted
 from ttt._runtime.checks import escaped, short_repr
 from ttt.board import Board

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from ttt._formats.labels import has_numbered_cells
+from ttt._formats.options import has_numbered_cells
 from ttt._render import allowed_cells
 from ttt._render.text import diagram
 from ttt._runtime.checks import escaped, short_repr

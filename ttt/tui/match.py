@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
-from ttt._formats.labels import MoveLabels
+from ttt._formats.options import MoveLabels
 from ttt._runtime.checks import escaped, optional_seed, short_repr
 from ttt._runtime.control import Deadline
 from ttt.agents import Agent, engine, named, names

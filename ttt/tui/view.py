@@ -8,7 +8,7 @@ from string import ascii_letters, digits
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
-from ttt._formats.labels import has_numbered_cells
+from ttt._formats.options import has_numbered_cells
 from ttt._runtime.checks import at_least, escaped, integer, short_repr
 from ttt.agents import Agent, Evaluation
 from ttt.board import last_cell_of

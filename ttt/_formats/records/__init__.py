@@ -6,10 +6,9 @@ from os import fspath
 from pathlib import Path
 from typing import NamedTuple
 
-from ttt._formats.labels import MoveLabels
+from ttt._formats.options import MoveLabels, RulesOptions
 from ttt._formats.records import pgn, psq, saved, sgf
 from ttt._formats.records.common import Record, replay
-from ttt._formats.rules_options import RulesOptions
 from ttt._formats.text import Text, blocks_of
 from ttt._runtime.checks import flag, short_repr
 from ttt._runtime.files import FilePath, is_stream, replacing

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
-from ttt._formats.labels import DEFAULT_LABELS, MoveLabels
-from ttt._formats.rules_options import RulesOptions
+from ttt._formats.options import DEFAULT_LABELS, MoveLabels, RulesOptions
 from ttt._runtime.checks import short_repr
 from ttt.board import Board
 from ttt.errors import IllegalMoveError, InvalidRulesError

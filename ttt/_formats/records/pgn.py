@@ -7,8 +7,8 @@ colours after the opening, which the words ``white``, ``black`` and ``--`` recor
 import re
 from collections.abc import Iterator
 
+from ttt._formats.options import RulesOptions
 from ttt._formats.records.common import DRAW, Record, gomoku_rules, replay, try_reading, with_tags
-from ttt._formats.rules_options import RulesOptions
 from ttt._formats.text import LINE_TOO_LONG, LONGEST_LINE, Text
 from ttt._runtime.checks import short_repr
 from ttt.board import Board

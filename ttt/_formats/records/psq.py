@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from itertools import chain, groupby, islice, takewhile
 from typing import Any
 
+from ttt._formats.options import RulesOptions
 from ttt._formats.records.common import (
     DRAW,
     Record,
@@ -22,7 +23,6 @@ from ttt._formats.records.common import (
     rule_named,
     try_reading,
 )
-from ttt._formats.rules_options import RulesOptions
 from ttt._formats.text import Line, Text
 from ttt._runtime.checks import escaped, short_repr
 from ttt.board import Board

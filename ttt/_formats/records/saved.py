@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ttt._formats.notation import is_built_in
+from ttt._formats.options import RulesOptions
 from ttt._formats.records.common import DRAW, Record, contradicts, require_agreement, try_reading
-from ttt._formats.rules_options import RulesOptions
 from ttt._formats.text import Text, json_in
 from ttt.board import Board, cells_of
 from ttt.game import SAVE_MEMBERS, Game, game_from_json

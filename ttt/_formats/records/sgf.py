@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from sgfmill import sgf_grammar
 
-from ttt._formats.labels import MoveLabels
+from ttt._formats.options import MoveLabels, RulesOptions
 from ttt._formats.records.common import (
     DRAW,
     Record,
@@ -21,7 +21,6 @@ from ttt._formats.records.common import (
     try_reading,
     with_tags,
 )
-from ttt._formats.rules_options import RulesOptions
 from ttt._formats.text import Text, json_in
 from ttt._runtime.checks import escaped, short_repr
 from ttt.board import Board

@@ -12,7 +12,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ttt._formats.boards import EITHER
-from ttt._formats.labels import MoveLabels
+from ttt._formats.options import MoveLabels
 from ttt._formats.records import Format, format_of, rules_in_words
 from ttt._formats.tables import columns
 from ttt._formats.tables.columns import SAMPLED_ROWS, Record, Table

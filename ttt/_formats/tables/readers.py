@@ -13,9 +13,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ttt._formats.boards import EITHER, read_board, written_grid
 from ttt._formats.cells import Grid, Marks, Sign, Size, has_size, normalised, sign_of
-from ttt._formats.labels import MoveLabels
 from ttt._formats.notation import folded
-from ttt._formats.rules_options import RulesOptions
+from ttt._formats.options import MoveLabels, RulesOptions
 from ttt._runtime.checks import short_repr
 from ttt.board import Board, require_unfinished, why_illegal
 from ttt.errors import IllegalMoveError, InvalidBoardError, InvalidRulesError

@@ -3,8 +3,8 @@
 import sys
 from functools import lru_cache
 
+from ttt.backends import Buffer
 from ttt.backends.c._native import ffi, lib
-from ttt.backends.common import Buffer
 from ttt.backends.fast_paths import FastPath, serves
 from ttt.rules import Rules
 

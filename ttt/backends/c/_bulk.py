@@ -1,8 +1,8 @@
 """Calls ``csrc/bulk/``."""
 
+from ttt.backends import Buffer, Tables
 from ttt.backends.c._arguments import FLOAT, INT8, INT32, INT64, UINT32, reading, writing
 from ttt.backends.c._native import ffi, lib
-from ttt.backends.common import Buffer, Tables
 from ttt.states import STATES
 
 GAMES_PER_SLICE = 1 << 19

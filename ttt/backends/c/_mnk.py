@@ -1,9 +1,9 @@
 """Calls ``csrc/mnk/``."""
 
+from ttt.backends import Buffer, Skill
 from ttt.backends.c import _bulk
 from ttt.backends.c._arguments import FLOAT, INT8, INT16, INT64, UINT64, c_rules, reading, writing
 from ttt.backends.c._native import ffi, lib
-from ttt.backends.common import Buffer, Skill
 from ttt.rules import Rules
 
 STEPS_PER_SLICE = 1 << 21

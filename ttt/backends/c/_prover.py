@@ -4,9 +4,9 @@ import sys
 from collections.abc import Generator, Iterator
 from contextlib import closing
 
+from ttt.backends import CONTRADICTION, Buffer, Reply
 from ttt.backends.c._arguments import INT8, c_rules, reading, require_memory, usable, writing
 from ttt.backends.c._native import ffi, lib
-from ttt.backends.common import CONTRADICTION, Buffer, Reply
 from ttt.backends.threads import Pace, in_slices
 from ttt.rules import Rules
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Generator, Iterator
 
+from ttt.backends import Buffer
 from ttt.backends.c._arguments import INT8, c_rules, reading, require_memory, usable, writing
 from ttt.backends.c._native import ffi, lib
-from ttt.backends.common import Buffer
 from ttt.backends.threads import Pace, in_slices
 from ttt.rules import Rules
 

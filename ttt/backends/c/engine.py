@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from ttt.backends import NodeCallback, Search, SearchResult
 from ttt.backends.c._arguments import c_rules, require_memory
 from ttt.backends.c._native import ffi, lib
-from ttt.backends.common import NodeCallback, Search, SearchResult
 from ttt.rules import Rules
 
 NODES_PER_MILLISECOND = 1000

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from ttt.backends import Buffer, NodeCallback, SearchResult
 from ttt.backends.c import _bulk
 from ttt.backends.c._arguments import (
     FLOAT,
@@ -17,7 +18,6 @@ from ttt.backends.c._arguments import (
 )
 from ttt.backends.c._native import ffi, lib
 from ttt.backends.c.engine import run_search
-from ttt.backends.common import Buffer, NodeCallback, SearchResult
 from ttt.states import unpacked
 
 if TYPE_CHECKING:

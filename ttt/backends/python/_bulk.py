@@ -1,6 +1,6 @@
 """Twin of ``csrc/bulk/``, whose headers describe the tables. Bad input makes a kernel say False."""
 
-from ttt.backends.common import (
+from ttt.backends import (
     INDEX_SHIFT,
     LEGAL_MOVES,
     O_TO_MOVE,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from math import prod
 
-from ttt.backends.common import Buffer, Skill, random_at
+from ttt.backends import Buffer, Skill, random_at
 from ttt.backends.lookahead import Lookahead
 from ttt.errors import InvalidBoardError
 from ttt.geometry import free_cells

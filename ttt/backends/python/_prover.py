@@ -13,7 +13,7 @@ from collections.abc import Generator, Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from ttt.backends.common import CONTRADICTION, Buffer, Reply
+from ttt.backends import CONTRADICTION, Buffer, Reply
 from ttt.rules import Rules, require_plain
 from ttt.states import O, X
 
