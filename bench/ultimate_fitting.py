@@ -12,16 +12,20 @@ from ultimate_games import examples_in
 WEIGHTS = Path(__file__).parent.parent / "csrc" / "ultimate" / "weights.c"
 
 # As in network.h.
-PLACE_FEATURES, BOARD_FEATURES, FILTERS = 36, 50, 16
-HIDDEN_UNIT, OUTPUT_UNIT = 128, 1024
+PLACE_FEATURES, BOARD_FEATURES, FILTERS, PHASES = 36, 50, 32, 6
+IS_CLOSED, IS_NEXT = slice(36, 39), 45
+HIDDEN_UNIT, OUTPUT_UNIT, LARGEST_OUTPUT = 255, 128, 63
 
-EPOCHS = 6
+EPOCHS = 8
+
+GRID = np.arange(9).reshape(3, 3)
+SYMMETRIES = [np.rot90(side, turns).ravel() for side in (GRID, GRID.T) for turns in range(4)]
 
 
 def mirrored_inputs():
     """Return, for each of the eight symmetries, which weights each input meets."""
-    grid, images = np.arange(9).reshape(3, 3), []
-    for places in (np.rot90(side, turns).ravel() for side in (grid, grid.T) for turns in range(4)):
+    images = []
+    for places in SYMMETRIES:
         features = np.arange(BOARD_FEATURES)
         features[:PLACE_FEATURES] = features[:PLACE_FEATURES].reshape(-1, 9)[:, places].ravel()
         images.append((BOARD_FEATURES * places[:, None] + features).ravel())
@@ -32,33 +36,49 @@ class Network(nn.Module):
     def __init__(self):
         super().__init__()
         self.images = mirrored_inputs()
-        self.features = nn.Parameter(0.05 * torch.randn(9 * BOARD_FEATURES, FILTERS))
-        self.bias = nn.Parameter(torch.zeros(2, FILTERS))
-        self.output = nn.Parameter(0.02 * torch.randn(FILTERS).repeat(2, 1))
+        self.next_images = torch.tensor([[*places, 9] for places in SYMMETRIES]).T
+        self.features = nn.Parameter(0.03 * torch.randn(9 * BOARD_FEATURES, FILTERS))
+        self.bias = nn.Parameter(torch.full((2, FILTERS), 0.2))
+        self.output = nn.Parameter(0.1 * torch.randn(FILTERS))
+        self.output_by_next = nn.Parameter(torch.zeros(10, FILTERS))
+        self.output_by_phase = nn.Parameter(torch.zeros(2 * PHASES, FILTERS))
+
+    def output_weights(self):
+        """The two tables share a part, which every position helps to fit."""
+        most = LARGEST_OUTPUT / OUTPUT_UNIT
+        tables = self.output_by_next, self.output_by_phase
+        return [(table + self.output / 2).clamp(-most, most) for table in tables]
 
     def forward(self, features, endings):
         """`features` holds nine sets of bits for each position."""
         bits = np.unpackbits(features[..., None].view(np.uint8), -1, BOARD_FEATURES, "little")
-        inputs = torch.from_numpy(bits).flatten(1).float()
-        sums = (inputs @ self.features[self.images].flatten(1)).view(len(inputs), -1, FILTERS)
-        endings = functional.one_hot(endings, 2).float()
-        hidden = (sums + (endings @ self.bias)[:, None]).relu().sum(1)
-        return (hidden * (endings @ self.output)).sum(1)
+        inputs = torch.from_numpy(bits).float()
+        is_next = inputs[..., IS_NEXT]
+        nexts = torch.cat([is_next, 1 - is_next.sum(1, keepdim=True)], 1)
+        phases = inputs[..., IS_CLOSED].sum((1, 2)).long().clamp(max=PHASES - 1)
+        phases = functional.one_hot(PHASES * endings + phases, 2 * PHASES).float()
+        by_next, by_phase = self.output_weights()
+        output = torch.cat([nexts, phases], 1) @ torch.cat(
+            [by_next[self.next_images].flatten(1), by_phase.repeat(1, len(SYMMETRIES))]
+        )
+        biases = functional.one_hot(endings, 2).float() @ self.bias.repeat(1, len(SYMMETRIES))
+        sums = torch.addmm(biases, inputs.flatten(1), self.features[self.images].flatten(1))
+        hidden = functional.hardtanh(sums, 0, 1)
+        return (hidden * hidden * output).sum(1)
 
     def tables(self):
+        by_next, by_phase = self.output_weights()
         return {
             "features": HIDDEN_UNIT * self.features.view(9, BOARD_FEATURES, FILTERS),
             "bias": HIDDEN_UNIT * self.bias,
-            "output": OUTPUT_UNIT * self.output,
+            "output_by_next": OUTPUT_UNIT * by_next,
+            "output_by_phase": OUTPUT_UNIT * by_phase.view(2, PHASES, FILTERS),
         }
 
 
 def write_weights(games):
-    fit(*map(np.concatenate, zip(*map(examples_in, games), strict=True)), EPOCHS)
-
-
-def fit(features, endings, chances, epochs):
     """Fit the chances of the side to move, and rewrite the weights."""
+    features, endings, chances = map(np.concatenate, zip(*map(examples_in, games), strict=True))
     torch.manual_seed(0)
     network, known = Network(), len(chances) - min(len(chances) // 30, 50_000)
     endings, chances = torch.tensor(endings).long(), torch.tensor(chances).float()
@@ -67,12 +87,16 @@ def fit(features, endings, chances, epochs):
         logits = network(features[rows.numpy()], endings[rows])
         return functional.mse_loss(logits.sigmoid(), chances[rows])
 
-    train(network.parameters(), loss_of, known, epochs, batch=1024)
+    train(network.parameters(), loss_of, known, EPOCHS, batch=1024)
     unexplained = loss_of(torch.arange(known, len(chances))) / chances[known:].var()
     print(f"the network explains {1 - unexplained:.1%} of the variance")
+    WEIGHTS.write_text(source_of(network, known))
+
+
+def source_of(network, positions):
     tables = "".join(f".{name} = {to_c(table)},\n" for name, table in network.tables().items())
-    WEIGHTS.write_text(
-        f"/* Written by bench/tune.py, from {known:,} positions of self-play. */\n"
+    return (
+        f"/* Written by bench/tune.py, from {positions:,} positions of self-play. */\n"
         '#include "ultimate/network.h"\n\n'
         f"const UltimateWeights ttt_ultimate_weights = {{\n{tables}}};\n"
     )

@@ -21,7 +21,7 @@ from ttt.player import Player
 from ttt.rules import Rules
 from ttt.solver import Outcome, Solution, analyze, best_move, solve
 
-__version__ = "2.0.0.dev0"
+__version__ = "2.0.0"
 
 _migrations.install()
 

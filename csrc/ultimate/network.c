@@ -5,12 +5,6 @@
 #include "bulk/avx2.h"
 #include "ultimate/ultimate.h"
 
-#ifdef _MSC_VER
-#define ALWAYS_INLINE __forceinline
-#else
-#define ALWAYS_INLINE inline __attribute__((always_inline))
-#endif
-
 static int mirrored_place(int place, int symmetry) {
     int row = symmetry & 1 ? 2 - place / 3 : place / 3;
     int col = symmetry & 2 ? 2 - place % 3 : place % 3;
@@ -36,8 +30,15 @@ void ttt_ultimate_network_init(UltimateNetwork *network, bool avx2) {
                        weights->features[mirrored_place(board, symmetry)][image], size);
             }
         }
+        for (int next = 0; next <= ANY_BOARD; next++) {
+            int image = next == ANY_BOARD ? next : mirrored_place(next, symmetry);
+
+            memcpy(network->output_by_next[next] + unit, weights->output_by_next[image], size);
+        }
         for (int ending = 0; ending < 2; ending++) {
-            memcpy(network->output[ending] + unit, weights->output[ending], size);
+            for (int phase = 0; phase < PHASES; phase++)
+                memcpy(network->output_by_phase[ending][phase] + unit,
+                       weights->output_by_phase[ending][phase], size);
             for (int side = 0; side < 2; side++)
                 memcpy(network->accumulators[ending][side].sums + unit, weights->bias[ending],
                        size);
@@ -84,84 +85,146 @@ void ttt_ultimate_features(const ttt_ultimate_board *from, uint64_t *features) {
     }
 }
 
-static ALWAYS_INLINE void update(int16_t *restrict sums, const UltimateNetwork *network, int board,
-                                 uint64_t before, uint64_t after) {
-    for (Bitboard added = after & ~before; added;) {
-        const int16_t *restrict row = network->rows[board][pop_lsb(&added)];
+/* The rows of weights whose inputs have been switched on, and off. */
+typedef struct {
+    const int16_t *added[9 * BOARD_FEATURES], *removed[9 * BOARD_FEATURES];
+    int additions, removals;
+} Changes;
 
-        for (int unit = 0; unit < HIDDEN; unit++)
-            sums[unit] = (int16_t)(sums[unit] + row[unit]);
-    }
-    for (Bitboard removed = before & ~after; removed;) {
-        const int16_t *restrict row = network->rows[board][pop_lsb(&removed)];
-
-        for (int unit = 0; unit < HIDDEN; unit++)
-            sums[unit] = (int16_t)(sums[unit] - row[unit]);
-    }
+static inline void note_changes(Changes *changes, const UltimateNetwork *network, int board,
+                                uint64_t before, uint64_t after) {
+    for (Bitboard added = after & ~before; added;)
+        changes->added[changes->additions++] = network->rows[board][pop_lsb(&added)];
+    for (Bitboard removed = before & ~after; removed;)
+        changes->removed[changes->removals++] = network->rows[board][pop_lsb(&removed)];
 }
 
-static ALWAYS_INLINE int32_t output(const int16_t *sums, const int16_t *weights) {
+static void apply(const Changes *changes, int16_t *restrict sums) {
+    for (int i = 0; i < changes->additions; i++)
+        for (int unit = 0; unit < HIDDEN; unit++)
+            sums[unit] = (int16_t)(sums[unit] + changes->added[i][unit]);
+    for (int i = 0; i < changes->removals; i++)
+        for (int unit = 0; unit < HIDDEN; unit++)
+            sums[unit] = (int16_t)(sums[unit] - changes->removed[i][unit]);
+}
+
+/* Scores the sums as they would be after the changes. The activation is a clipped ReLU, squared. */
+static int32_t output(const Changes *changes, const int16_t *before, const int16_t *by_next,
+                      const int16_t *by_phase) {
+    int16_t sums[HIDDEN];
     int32_t total = 0;
 
+    memcpy(sums, before, sizeof sums);
+    apply(changes, sums);
     for (int unit = 0; unit < HIDDEN; unit++) {
-        int16_t activation = sums[unit] > 0 ? sums[unit] : 0;
+        int16_t positive = sums[unit] > 0 ? sums[unit] : 0;
+        int16_t clipped = positive < HIDDEN_UNIT ? positive : HIDDEN_UNIT;
 
-        total += activation * weights[unit];
+        total += clipped * (int16_t)(clipped * (by_next[unit] + by_phase[unit]));
     }
     return total;
 }
 
+#ifdef TTT_X86_64
+/* The same two routines, for a block of sums at a time, which stays in the registers. */
+enum { LANES = 16, VECTORS = 8, BLOCK = LANES * VECTORS };
+
+TTT_AVX2 static inline void load_block(const Changes *changes, const int16_t *sums, int start,
+                                       __m256i *block) {
+    for (int v = 0; v < VECTORS; v++)
+        block[v] = LOAD(sums + start + LANES * v);
+    for (int i = 0; i < changes->additions; i++)
+        for (int v = 0; v < VECTORS; v++)
+            block[v] = _mm256_add_epi16(block[v], LOAD(changes->added[i] + start + LANES * v));
+    for (int i = 0; i < changes->removals; i++)
+        for (int v = 0; v < VECTORS; v++)
+            block[v] = _mm256_sub_epi16(block[v], LOAD(changes->removed[i] + start + LANES * v));
+}
+
+TTT_AVX2 static void apply_avx2(const Changes *changes, int16_t *sums) {
+    for (int start = 0; start < HIDDEN; start += BLOCK) {
+        __m256i block[VECTORS];
+
+        load_block(changes, sums, start, block);
+        for (int v = 0; v < VECTORS; v++)
+            STORE(sums + start + LANES * v, block[v]);
+    }
+}
+
+TTT_AVX2 static int32_t output_avx2(const Changes *changes, const int16_t *before,
+                                    const int16_t *by_next, const int16_t *by_phase) {
+    const __m256i zero = _mm256_setzero_si256(), one = _mm256_set1_epi16(HIDDEN_UNIT);
+    __m256i totals = zero;
+
+    for (int start = 0; start < HIDDEN; start += BLOCK) {
+        __m256i block[VECTORS];
+
+        load_block(changes, before, start, block);
+        for (int v = 0; v < VECTORS; v++) {
+            int unit = start + LANES * v;
+            __m256i clipped = _mm256_min_epi16(_mm256_max_epi16(block[v], zero), one);
+            __m256i weights = _mm256_add_epi16(LOAD(by_next + unit), LOAD(by_phase + unit));
+
+            totals = _mm256_add_epi32(
+                totals, _mm256_madd_epi16(clipped, _mm256_mullo_epi16(clipped, weights)));
+        }
+    }
+    totals = _mm256_add_epi32(totals, _mm256_permute2x128_si256(totals, totals, 1));
+    totals = _mm256_add_epi32(totals, _mm256_srli_si256(totals, 8));
+    totals = _mm256_add_epi32(totals, _mm256_srli_si256(totals, 4));
+    return _mm_cvtsi128_si32(_mm256_castsi256_si128(totals));
+}
+#else
+#define apply_avx2 apply
+#define output_avx2 output
+#endif
+
+static inline int32_t estimate(const UltimateNetwork *network, const Position *position,
+                               const Changes *changes, const int16_t *sums) {
+    unsigned closed = count_places(position->closed), phase = closed < PHASES ? closed : PHASES - 1;
+
+    return (network->avx2 ? output_avx2 : output)(
+        changes, sums, network->output_by_next[position->next],
+        network->output_by_phase[position->most_boards][phase]);
+}
+
 /* The opponent moves next in each child, so all are scored from that side's accumulator. */
-static ALWAYS_INLINE void evaluate(UltimateNetwork *network, const Position *position,
-                                   const uint8_t *moves, int count, int32_t *estimates) {
+void ttt_ultimate_evaluate(UltimateNetwork *network, const Position *position,
+                           const uint8_t *moves, int count, int32_t *estimates) {
     int side = !position->side;
     Accumulator *parent = &network->accumulators[position->most_boards][side];
+    Changes changes;
 
+    changes.additions = changes.removals = 0;
     for (int board = 0; board < 9; board++) {
         uint64_t features = board_features(position, board, side);
 
-        update(parent->sums, network, board, parent->features[board], features);
+        note_changes(&changes, network, board, parent->features[board], features);
         parent->features[board] = features;
     }
+    (network->avx2 ? apply_avx2 : apply)(&changes, parent->sums);
     for (int i = 0; i < count; i++) {
-        Accumulator child = *parent;
         Position after = *position;
+        uint64_t features[9];
         Bitboard changed;
 
+        changes.additions = changes.removals = 0;
         play_move(&after, moves[i]);
+        memcpy(features, parent->features, sizeof features);
         changed = bit(moves[i] >> 4) | (completions(after.won[!side]) & ~(unsigned)after.closed &
                                         ~completions(position->won[!side]));
         while (changed) {
             int board = pop_lsb(&changed);
 
-            child.features[board] = board_features(&after, board, side);
-            update(child.sums, network, board, parent->features[board], child.features[board]);
+            features[board] = board_features(&after, board, side);
+            note_changes(&changes, network, board, parent->features[board], features[board]);
         }
         for (Bitboard boards = playable_boards(&after); boards;) {
             int board = pop_lsb(&boards);
 
-            update(child.sums, network, board, 0,
-                   turn_features(child.features[board], after.next == ANY_BOARD));
+            note_changes(&changes, network, board, 0,
+                         turn_features(features[board], after.next == ANY_BOARD));
         }
-        estimates[i] = -output(child.sums, network->output[position->most_boards]);
+        estimates[i] = -estimate(network, &after, &changes, parent->sums);
     }
-}
-
-#ifdef TTT_X86_64
-/* The same loops, which the compiler may now make twice as wide. */
-TTT_AVX2 static void evaluate_avx2(UltimateNetwork *network, const Position *position,
-                                   const uint8_t *moves, int count, int32_t *estimates) {
-    evaluate(network, position, moves, count, estimates);
-}
-#endif
-
-void ttt_ultimate_evaluate(UltimateNetwork *network, const Position *position, const uint8_t *moves,
-                           int count, int32_t *estimates) {
-#ifdef TTT_X86_64
-    if (network->avx2) {
-        evaluate_avx2(network, position, moves, count, estimates);
-        return;
-    }
-#endif
-    evaluate(network, position, moves, count, estimates);
 }

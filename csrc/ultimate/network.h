@@ -32,14 +32,18 @@ enum {
     BOARD_FEATURES
 };
 
-enum { FILTERS = 16, SYMMETRIES = 8, HIDDEN = FILTERS * SYMMETRIES };
-enum { HIDDEN_UNIT = 128, OUTPUT_UNIT = 1024 }; /* what stands for 1 */
+enum { FILTERS = 32, SYMMETRIES = 8, HIDDEN = FILTERS * SYMMETRIES };
+enum { HIDDEN_UNIT = 255, OUTPUT_UNIT = 128 }; /* what stands for 1 */
+enum { LOGIT_UNIT = HIDDEN_UNIT * HIDDEN_UNIT * OUTPUT_UNIT };
+enum { PHASES = 6 }; /* a position's phase counts its closed boards, up to the last phase */
 
-/* The last two have a row for each ending: a draw, and most boards. */
+/* An output weight is the sum of one for where the next move goes, and one for the ending (a draw,
+ * or most boards) and the phase. Each is at most 63 either way, so that nothing overflows. */
 typedef struct {
     int16_t features[9][BOARD_FEATURES][FILTERS];
     int16_t bias[2][FILTERS];
-    int16_t output[2][FILTERS];
+    int16_t output_by_next[ANY_BOARD + 1][FILTERS];
+    int16_t output_by_phase[2][PHASES][FILTERS];
 } UltimateWeights;
 
 extern const UltimateWeights ttt_ultimate_weights;
@@ -52,14 +56,15 @@ typedef struct {
 
 typedef struct {
     int16_t rows[9][BOARD_FEATURES][HIDDEN];
-    int16_t output[2][HIDDEN];
+    int16_t output_by_next[ANY_BOARD + 1][HIDDEN];
+    int16_t output_by_phase[2][PHASES][HIDDEN];
     Accumulator accumulators[2][2]; /* by ending and by side */
     bool avx2;
 } UltimateNetwork;
 
 void ttt_ultimate_network_init(UltimateNetwork *network, bool avx2);
 
-/* Writes the mover's estimate after each move, as log odds in units of HIDDEN_UNIT * OUTPUT_UNIT.
+/* Writes the mover's estimate after each move, as log odds in units of LOGIT_UNIT.
  * It means nothing for a move that ends the game. */
 void ttt_ultimate_evaluate(UltimateNetwork *network, const Position *position, const uint8_t *moves,
                            int count, int32_t *estimates);

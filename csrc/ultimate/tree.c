@@ -1,8 +1,9 @@
 /* The engine: Monte Carlo tree search, in which the network takes the place of playouts.
  *
  * Each round follows the most promising moves (UCT) to a leaf, and estimates all of its children.
- * A node then takes the value of its best child, as in minimax, so wins, losses and draws that are
- * proved in the tree rise towards the root (MCTS-Solver).
+ * A node keeps two values, and the search goes by a blend of them (implicit minimax backups). One is
+ * the mean of the rounds that went through it. The other is that of its best child, as in minimax,
+ * so wins, losses and draws that are proved in the tree rise towards the root (MCTS-Solver).
  */
 #include <math.h>
 #include <stdlib.h>
@@ -12,17 +13,19 @@
 #include "ultimate/network.h"
 #include "ultimate/ultimate.h"
 
-/* Both are in the units of a value, and were chosen by matches. */
-static const float EXPLORATION = 0.15f; /* UCT's constant */
+/* These were chosen by matches. */
+static const float SHARE_OF_MEAN = 0.7f;
+static const float EXPLORATION = 0.25f; /* UCT's constant */
 static const float CONFIDENCE = 0.04f; /* what the logarithm of its visits adds to a move's merit */
+enum { FIRST_WEIGHT = 3 }; /* in a mean, the network's own estimate counts as so many rounds */
 
 enum { WIN = 1000 }; /* less the plies that are left. An estimate lies between -1 and 1 */
 enum { SCORE_PER_LOGIT = 200 }; /* as the other engines report */
 enum { FEWEST_NODES = 1024 };
 
-/* A node's value is for the player who made its move. Its children lie side by side. */
+/* A node's values are for the player who made its move. Its children lie side by side. */
 typedef struct {
-    float value;
+    float minimax, mean;
     uint32_t visits, first_child;
     uint8_t children, move;
     bool is_proved;
@@ -124,13 +127,18 @@ static void expand(ttt_ultimate_engine *engine, Node *node, const Position *posi
         Node child = {.move = moves[i], .is_proved = true};
 
         if (result == X_WON || result == O_WON) {
-            child.value = (int)result == 1 + position->side ? WIN : -WIN;
+            child.minimax = (int)result == 1 + position->side ? WIN : -WIN;
         } else if (result == IN_PLAY && (!closes || could_win(&after, 0) || could_win(&after, 1))) {
-            child.value = squash((float)estimates[i] / (HIDDEN_UNIT * OUTPUT_UNIT));
+            child.minimax = squash((float)estimates[i] / LOGIT_UNIT);
             child.is_proved = false;
         }
+        child.mean = child.minimax;
         engine->nodes[engine->used++] = child;
     }
+}
+
+static float value_of(const Node *node) {
+    return node->minimax + SHARE_OF_MEAN * (node->mean - node->minimax);
 }
 
 static Node *select_child(Node *children, const Node *parent) {
@@ -138,7 +146,7 @@ static Node *select_child(Node *children, const Node *parent) {
     Node *best = NULL;
 
     for (Node *child = children; child < children + parent->children; child++) {
-        float priority = child->value + bonus / sqrtf((float)child->visits + 1);
+        float priority = value_of(child) + bonus / sqrtf((float)child->visits + 1);
 
         if (!child->is_proved && priority > best_priority)
             best = child, best_priority = priority;
@@ -151,34 +159,44 @@ static void back_up(Node *node, const Node *children) {
     bool are_all_proved = true;
 
     for (int i = 0; i < node->children; i++) {
-        best = children[i].value > best ? children[i].value : best;
+        best = children[i].minimax > best ? children[i].minimax : best;
         are_all_proved &= children[i].is_proved;
     }
-    node->value = best > 1 ? 1 - best : best < -1 ? -1 - best : -best;
+    node->minimax = best > 1 ? 1 - best : best < -1 ? -1 - best : -best;
     node->is_proved = are_all_proved || best > 1;
-    node->visits++;
+}
+
+static void count_round(Node *node, float outcome) {
+    node->mean += (outcome - node->mean) / (float)(++node->visits + FIRST_WEIGHT);
+    if (node->is_proved)
+        node->mean = node->minimax;
 }
 
 /* Returns how many positions it estimated. */
 static int run_round(ttt_ultimate_engine *engine) {
-    Node *path[GRID_CELLS + 1], *node = engine->nodes;
+    Node *path[GRID_CELLS], *node = engine->nodes;
     Position position = engine->root;
     int depth = 0;
+    float outcome;
 
     for (; node->children; play_move(&position, node->move)) {
         path[depth++] = node;
         node = select_child(engine->nodes + node->first_child, node);
     }
     expand(engine, node, &position);
-    path[depth] = node;
-    for (int i = depth; i >= 0; i--)
-        back_up(path[i], engine->nodes + path[i]->first_child);
+    back_up(node, engine->nodes + node->first_child);
+    outcome = node->minimax > 1 ? 1 : node->minimax < -1 ? -1 : node->minimax;
+    count_round(node, outcome);
+    while (depth--) {
+        back_up(path[depth], engine->nodes + path[depth]->first_child);
+        count_round(path[depth], outcome = -outcome);
+    }
     return node->children;
 }
 
 /* A value that many rounds have left standing is worth a little more. */
 static float merit(const Node *node) {
-    return node->value + (node->is_proved ? 0 : CONFIDENCE * logf((float)node->visits + 1));
+    return value_of(node) + (node->is_proved ? 0 : CONFIDENCE * logf((float)node->visits + 1));
 }
 
 static void rank_children(const ttt_ultimate_engine *engine, const Node *node,
@@ -203,12 +221,12 @@ static void report(const ttt_ultimate_engine *engine, ttt_search_result *result)
     const Node *ranked[GRID_CELLS], *node = engine->nodes;
 
     rank_children(engine, node, ranked);
-    result->score = score_of(ranked[0]->value);
+    result->score = score_of(value_of(ranked[0]));
     /* Beside a proved win, or a move that is not proved to lose, a proved loss is left out. */
     for (result->moves = 0; result->moves < node->children; result->moves++) {
         const Node *child = ranked[result->moves];
 
-        if (result->moves && (ranked[0]->value > 1 || child->value < -1))
+        if (result->moves && (ranked[0]->minimax > 1 || child->minimax < -1))
             break;
         result->ranking[result->moves] = (int16_t)cell_of_move(child->move);
     }
