@@ -10,6 +10,7 @@ from unittest.mock import Mock
 
 import pytest
 from processes import environment
+from terminal import Terminal
 
 from ttt import __version__, backends, simulate, variants
 
@@ -221,3 +222,13 @@ def test_long_work_shows_progress_and_stops_on_ctrl_c(words, unit):
         finally:
             process.kill()
             os.close(screen)
+
+
+@pytest.mark.posix
+def test_ctrl_c_leaves_nothing_of_the_progress_line():
+    program = "import os; from ttt import cli; os.dup2(1, 2); exit(cli.main())"
+    with Terminal("-c", program, "simulate", "random", "random", "--games", "10" * 8) as terminal:
+        terminal.sees("games")
+        terminal.send("\x03")
+        assert terminal.exit_code() == 130
+        terminal.until(lambda: not terminal.text.strip())

@@ -170,6 +170,7 @@ def _prepare_streams() -> None:
 
 _QUIET_SECONDS = 1.0
 _SECONDS_BETWEEN_UPDATES = 0.1
+_ECHO_WIDTH = len("^C")  # a terminal echoes Ctrl-C after the line, which must not wrap
 _COUNT_FORMAT = "{n:,} {unit} [{elapsed}]"
 _BAR_FORMAT = "{percentage:3.0f}%|{bar}| {n:,} of {total:,} {unit} [{elapsed}, {remaining} left]"
 
@@ -190,7 +191,7 @@ class _StatusLine:
             done,
             total or 0,
             seconds,
-            ncols=min(get_terminal_size().columns, 80) - 1,
+            ncols=min(get_terminal_size().columns, 80) - 1 - _ECHO_WIDTH,
             ascii=True,
             unit=unit,
             bar_format=_BAR_FORMAT if total and done <= total else _COUNT_FORMAT,
@@ -201,7 +202,7 @@ class _StatusLine:
     def clear(self) -> None:
         if self._width:
             with suppress(OSError):  # the terminal may have hung up
-                print(f"\r{'':<{self._width}}\r", end="", file=sys.stderr, flush=True)
+                print(f"\r{'':<{self._width + _ECHO_WIDTH}}\r", end="", file=sys.stderr, flush=True)
             self._width = 0
 
 
