@@ -131,10 +131,10 @@ class Network(nn.Module):
         }
 
 
-def train(parameters, loss_of, size, epochs, batch):
+def train(parameters, loss_of, size, epochs, batch, rate=0.01):
     batches = [rows for _ in range(epochs) for rows in torch.randperm(size).split(batch)]
     optimizer = torch.optim.AdamW(parameters, weight_decay=0.02, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.01, len(batches), pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, len(batches), pct_start=0.1)
     for rows in batches:
         optimizer.zero_grad()
         loss_of(rows).backward()

@@ -1,5 +1,6 @@
 """Fits the network of csrc/ultimate/network.h to the engine's own games."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ PLACE_FEATURES, BOARD_FEATURES, FILTERS, PHASES = 36, 50, 32, 6
 IS_CLOSED, IS_NEXT = slice(36, 39), 45
 HIDDEN_UNIT, OUTPUT_UNIT, LARGEST_OUTPUT = 255, 128, 63
 
-EPOCHS = 8
+EPOCHS, LEARNING_RATE = 2, 0.0007
 
 GRID = np.arange(9).reshape(3, 3)
 SYMMETRIES = [np.rot90(side, turns).ravel() for side in (GRID, GRID.T) for turns in range(4)]
@@ -32,16 +33,29 @@ def mirrored_inputs():
     return torch.tensor(np.stack(images, axis=1))
 
 
+def read_tables():
+    tables = re.findall(r"\.(\w+) = ([^.]+)", WEIGHTS.read_text())
+    return {
+        name: torch.tensor([float(number) for number in re.findall(r"-?\d+", table)])
+        for name, table in tables
+    }
+
+
 class Network(nn.Module):
+    """It starts from the present weights, which plays better than a fit from nothing."""
+
     def __init__(self):
         super().__init__()
         self.images = mirrored_inputs()
         self.next_images = torch.tensor([[*places, 9] for places in SYMMETRIES]).T
-        self.features = nn.Parameter(0.03 * torch.randn(9 * BOARD_FEATURES, FILTERS))
-        self.bias = nn.Parameter(torch.full((2, FILTERS), 0.2))
-        self.output = nn.Parameter(0.1 * torch.randn(FILTERS))
-        self.output_by_next = nn.Parameter(torch.zeros(10, FILTERS))
-        self.output_by_phase = nn.Parameter(torch.zeros(2 * PHASES, FILTERS))
+        tables = read_tables()
+        self.features = nn.Parameter(tables["features"].view(-1, FILTERS) / HIDDEN_UNIT)
+        self.bias = nn.Parameter(tables["bias"].view(-1, FILTERS) / HIDDEN_UNIT)
+        self.output = nn.Parameter(torch.zeros(FILTERS))
+        self.output_by_next = nn.Parameter(tables["output_by_next"].view(-1, FILTERS) / OUTPUT_UNIT)
+        self.output_by_phase = nn.Parameter(
+            tables["output_by_phase"].view(-1, FILTERS) / OUTPUT_UNIT
+        )
 
     def output_weights(self):
         """The two tables share a part, which every position helps to fit."""
@@ -87,16 +101,12 @@ def write_weights(games):
         logits = network(features[rows.numpy()], endings[rows])
         return functional.mse_loss(logits.sigmoid(), chances[rows])
 
-    train(network.parameters(), loss_of, known, EPOCHS, batch=1024)
+    train(network.parameters(), loss_of, known, EPOCHS, batch=1024, rate=LEARNING_RATE)
     unexplained = loss_of(torch.arange(known, len(chances))) / chances[known:].var()
     print(f"the network explains {1 - unexplained:.1%} of the variance")
-    WEIGHTS.write_text(source_of(network, known))
-
-
-def source_of(network, positions):
     tables = "".join(f".{name} = {to_c(table)},\n" for name, table in network.tables().items())
-    return (
-        f"/* Written by bench/tune.py, from {positions:,} positions of self-play. */\n"
+    WEIGHTS.write_text(
+        f"/* Written by bench/tune.py. The last round had {known:,} positions of self-play. */\n"
         '#include "ultimate/network.h"\n\n'
         f"const UltimateWeights ttt_ultimate_weights = {{\n{tables}}};\n"
     )
