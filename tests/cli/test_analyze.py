@@ -179,7 +179,7 @@ def test_all_moves_gives_each_moves_value(ttt):
 
 def test_kept_columns_are_copied_and_stay_text(ttt, tmp_path):
     notes = ["=1+1", "-1.5", " @x", 'a,"b";c', "\x1b[2J", "100%d", "＝1"]
-    with open(path := tmp_path / "boards", "w", newline="") as file:
+    with open(path := tmp_path / "boards", "w", encoding="utf-8", newline="") as file:
         rows = ([note, "XO./.../...", "O"] for note in notes)
         csv.writer(file).writerows([["note", "board", "winner"], *rows])
     words = "analyze", "--file", path, "--keep", "note,winner"

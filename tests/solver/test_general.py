@@ -285,4 +285,4 @@ def test_an_error_in_the_rules_comes_through(call):
 )
 def test_the_engine_beats_hard_as_the_second_player(rules, budget):
     engine = agents.engine(simulations=budget, seed=1)
-    assert simulate(agents.hard(seed=1), engine, 2, board=Board(rules)).o_wins == 2
+    assert simulate("hard", engine, 2, board=Board(rules), seed=1).o_wins == 2
