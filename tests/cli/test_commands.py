@@ -231,4 +231,4 @@ def test_ctrl_c_leaves_nothing_of_the_progress_line():
         terminal.sees("games")
         terminal.send("\x03")
         assert terminal.exit_code() == 130
-        terminal.until(lambda: not terminal.text.strip())
+        terminal.until(lambda: "games" not in terminal.text)

@@ -196,8 +196,8 @@ class _StatusLine:
             unit=unit,
             bar_format=_BAR_FORMAT if total and done <= total else _COUNT_FORMAT,
         )
+        self._width = max(self._width, len(text))  # first, since Ctrl-C may interrupt the print
         print(f"\r{text:<{self._width}}", end="", file=sys.stderr, flush=True)
-        self._width = max(self._width, len(text))
 
     def clear(self) -> None:
         if self._width:
