@@ -27,7 +27,7 @@ CLASS = {
     "names": Homework(7, style="names"),
     "policy": Homework(8, style="policy"),
     "prints": Homework(1, "print('noise' * 99); os.write(1, b'noise'); os.write(2, b'noise')"),
-    "naps": Homework(2, "once() and time.sleep(0.2)"),
+    "naps": Homework(2, "once() and time.sleep(0.6)"),  # longer than a move may compute
     "forks": Homework(3, "once() and os.fork()"),
     "daemon": Homework(
         4, f"if once() and not os.fork(): os.setsid(); os.fork() and os._exit(0); {LINGER}"
