@@ -10,6 +10,8 @@ from torch import nn
 from torch.nn import functional
 from ultimate_games import examples_in
 
+from ttt import Rules
+
 WEIGHTS = Path(__file__).parent.parent / "csrc" / "ultimate" / "weights.c"
 
 # As in network.h.
@@ -19,8 +21,7 @@ HIDDEN_UNIT, OUTPUT_UNIT, LARGEST_OUTPUT = 255, 128, 63
 
 EPOCHS, LEARNING_RATE = 2, 0.0007
 
-GRID = np.arange(9).reshape(3, 3)
-SYMMETRIES = [np.rot90(side, turns).ravel() for side in (GRID, GRID.T) for turns in range(4)]
+SYMMETRIES = np.array(list(Rules().symmetries()))
 
 
 def mirrored_inputs():
@@ -51,7 +52,7 @@ class Network(nn.Module):
         tables = read_tables()
         self.features = nn.Parameter(tables["features"].view(-1, FILTERS) / HIDDEN_UNIT)
         self.bias = nn.Parameter(tables["bias"].view(-1, FILTERS) / HIDDEN_UNIT)
-        self.output = nn.Parameter(torch.zeros(FILTERS))
+        self.shared_output = nn.Parameter(torch.zeros(FILTERS))
         self.output_by_next = nn.Parameter(tables["output_by_next"].view(-1, FILTERS) / OUTPUT_UNIT)
         self.output_by_phase = nn.Parameter(
             tables["output_by_phase"].view(-1, FILTERS) / OUTPUT_UNIT
@@ -61,7 +62,7 @@ class Network(nn.Module):
         """The two tables share a part, which every position helps to fit."""
         most = LARGEST_OUTPUT / OUTPUT_UNIT
         tables = self.output_by_next, self.output_by_phase
-        return [(table + self.output / 2).clamp(-most, most) for table in tables]
+        return [(table + self.shared_output / 2).clamp(-most, most) for table in tables]
 
     def forward(self, features, endings):
         """`features` holds nine sets of bits for each position."""

@@ -57,7 +57,7 @@ def labels_of(turns):
     for move, choices, score in reversed(turns):
         label = chance = chance_of(score)
         if labels and abs(score) < PROVED and move in choices:
-            # What the second choice cost is no fault of the position.
+            # After a second choice, count only what went better or worse than that move promised.
             expected = chance if move == choices[0] else 1 - later_chance
             label += LAMBDA * (1 - labels[-1] - expected)
         labels.append(min(max(label, 0), 1))
